@@ -1,0 +1,1 @@
+"""Image search that learns from relevance feedback."""

@@ -1,0 +1,1 @@
+"""Measures, simulated users and reports."""

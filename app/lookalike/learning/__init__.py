@@ -1,0 +1,1 @@
+"""Distance metrics learned from relevance feedback."""

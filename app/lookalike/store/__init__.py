@@ -1,0 +1,1 @@
+"""Tables, queries, and the files under the data directory."""

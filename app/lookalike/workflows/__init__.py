@@ -1,0 +1,1 @@
+"""One module per use case. Only these open transactions."""
