@@ -57,6 +57,9 @@ class Metric:
             vectors = step(vectors)
         return np.ascontiguousarray(vectors, dtype=np.float32)
 
+    def then(self, *steps: Step) -> Self:
+        return type(self)(self.features, self.steps + steps)
+
     def to_bytes(self) -> bytes:
         """An .npz file that needs no pickle."""
         arrays = {

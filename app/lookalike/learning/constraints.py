@@ -1,0 +1,105 @@
+"""Sessions as sparse matrices, and the sums over their pairs.
+
+Two relevant pictures of a session are a similar pair; a relevant and an irrelevant one are a
+dissimilar pair. Pairs are never listed: their sums follow from each session's counts and totals.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from lookalike.arrays import Indices, Vectors
+from lookalike.errors import InvalidInputError
+from lookalike.learning.sessions import Session
+
+type Matrix = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """One row per session, one column per picture. The query is among the relevant."""
+
+    relevant: csr_array
+    irrelevant: csr_array
+    queries: Indices
+    """-1 for a search by words."""
+    weights: NDArray[np.float64]
+
+    @classmethod
+    def from_sessions(cls, sessions: Sequence[Session], pictures: int) -> Self:
+        relevant = [{*s.relevant, s.query} - {None} for s in sessions]
+        irrelevant = [set(s.irrelevant) - rows for s, rows in zip(sessions, relevant, strict=True)]
+        return cls(
+            _membership(relevant, pictures),
+            _membership(irrelevant, pictures),
+            np.array([-1 if s.query is None else s.query for s in sessions], dtype=np.int64),
+            contributor_weights(sessions),
+        )
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __getitem__(self, rows: Indices | NDArray[np.bool_]) -> Self:
+        return type(self)(
+            self.relevant[rows], self.irrelevant[rows], self.queries[rows], self.weights[rows]
+        )
+
+    @property
+    def relevant_counts(self) -> Indices:
+        return np.diff(self.relevant.indptr).astype(np.int64)
+
+    @property
+    def irrelevant_counts(self) -> Indices:
+        return np.diff(self.irrelevant.indptr).astype(np.int64)
+
+    @property
+    def similar_pairs(self) -> float:
+        counts = self.relevant_counts
+        return float(self.weights @ (counts * (counts - 1) / 2))
+
+    @property
+    def dissimilar_pairs(self) -> float:
+        return float(self.weights @ (self.relevant_counts * self.irrelevant_counts))
+
+
+def contributor_weights(sessions: Sequence[Session]) -> NDArray[np.float64]:
+    """Each session's weight: no contributor counts for more than all the others together."""
+    counts = Counter(session.contributor for session in sessions)
+    voice = {who: min(n, len(sessions) - n or n) / n for who, n in counts.items()}
+    return np.array([voice[session.contributor] for session in sessions], dtype=np.float64)
+
+
+def similar_scatter(vectors: Vectors, marks: Marks) -> Matrix:
+    """S: the weighted sum of (a - b)(a - b)' over similar pairs."""
+    return _cross_scatter(vectors, marks.relevant, marks.relevant, marks.weights) / 2
+
+
+def dissimilar_scatter(vectors: Vectors, marks: Marks) -> Matrix:
+    """D: the weighted sum of (a - b)(a - b)' over dissimilar pairs."""
+    return _cross_scatter(vectors, marks.relevant, marks.irrelevant, marks.weights)
+
+
+def _cross_scatter(
+    vectors: Vectors, left: csr_array, right: csr_array, weights: NDArray[np.float64]
+) -> Matrix:
+    degrees = (weights * right.sum(axis=1)) @ left + (weights * left.sum(axis=1)) @ right
+    marked = np.flatnonzero(degrees)
+    points = vectors[marked].astype(np.float64)
+    cross = (left[:, marked] @ points).T @ (weights[:, None] * (right[:, marked] @ points))
+    scatter: Matrix = (points.T * degrees[marked]) @ points - cross - cross.T
+    return scatter
+
+
+def _membership(groups: Sequence[Collection[int | None]], pictures: int) -> csr_array:
+    columns = np.fromiter(chain.from_iterable(groups), dtype=np.int64)
+    if columns.size and not 0 <= columns.min() <= columns.max() < pictures:
+        raise InvalidInputError(f"Sessions must name pictures by row, from 0 to {pictures - 1}.")
+    starts = np.cumsum([0, *map(len, groups)])
+    ones = np.ones(len(columns), dtype=np.float32)
+    return csr_array((ones, columns, starts), shape=(len(groups), pictures)).sorted_indices()

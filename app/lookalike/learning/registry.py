@@ -1,0 +1,47 @@
+"""Every learner by name. Importing this loads none of them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pkgutil import resolve_name
+
+from lookalike.errors import InvalidInputError
+lazy from lookalike.learning.base import Learner
+
+type Parts = Mapping[str, tuple[int, ...]]
+"""The widths of each feature's modalities, such as colour, edge and texture."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    target: str
+    """The class, as "module:Class" under lookalike.learning."""
+    description: str
+    evaluate_only: bool = False
+    """It cannot place unseen pictures, so it cannot serve."""
+
+    def load(self) -> type[Learner]:
+        learner: type[Learner] = resolve_name(f"lookalike.learning.{self.target}")
+        return learner
+
+
+DEFAULT_LEARNER = "auto"
+
+LEARNERS: dict[str, Entry] = {
+    "auto": Entry("auto:Auto", "LRML and the feedback graph, tuned on held-out sessions"),
+    "euclidean": Entry("euclidean:Euclidean", "No learning: the strongest feature as it is"),
+    "lrml": Entry("lrml:LRML", "Laplacian regularised metric learning, in closed form"),
+}
+
+
+def find_learner(name: str) -> Entry:
+    if name not in LEARNERS:
+        raise InvalidInputError(f"There is no learner {name!r}. Choose from {', '.join(LEARNERS)}.")
+    return LEARNERS[name]
+
+
+def make_learner(name: str, *, parts: Parts, seed: int = 0) -> Learner:
+    """A learner at its defaults. It is given `parts` and `seed` if its constructor takes them."""
+    learner = find_learner(name).load()()
+    offered = {"parts": parts, "seed": seed}
+    learner.set_params(**{key: offered[key] for key in offered.keys() & learner.get_params()})
+    return learner
