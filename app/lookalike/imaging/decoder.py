@@ -1,0 +1,135 @@
+"""The one decoder: any file in, an upright, opaque sRGB picture or a plain reason out."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import pillow_heif
+from PIL import ExifTags, Image, ImageFile
+
+from lookalike.errors import LookalikeError, TooLargeError, UnusablePictureError
+from lookalike.imaging import cut_jpeg
+from lookalike.imaging.colour import to_srgb
+from lookalike.imaging.formats import FORMATS, UNSIGNED_SUFFIXES, Format, recognise
+from lookalike.imaging.geometry import WHOLE, Box, Orientation, Size, shrink
+from lookalike.imaging.metadata import Metadata, read_metadata, read_orientation
+
+MAX_PIXELS = 256_000_000
+
+SUFFIXES = UNSIGNED_SUFFIXES.union(*(each.suffixes.split() for each in FORMATS))
+"""What people name pictures, lower-case and with the dot, whether or not they can be read."""
+
+pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
+# Pillow refuses at twice this setting, also where a frame outgrows what its header promised.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+# Its warnings, about sizes below that and damaged metadata, name no file and ask for no action.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
+
+class NotAPictureError(UnusablePictureError):
+    """The content is in no picture format that is known."""
+
+
+@dataclass(frozen=True)
+class Decoded:
+    image: Image.Image
+    original_size: Size
+    """Of the upright picture, or of the part that was asked for."""
+    metadata: Metadata
+
+
+def media_type(file: BinaryIO) -> str:
+    """The MIME type by content. What cannot be decoded is `application/octet-stream`."""
+    return (recognise(file) or Format).media_type
+
+
+def decode(file: BinaryIO, scale_for: Callable[[Size], float], box: Box = WHOLE) -> Decoded:
+    """Decode the part `box` of a file's primary picture, never enlarging it.
+
+    `scale_for` is given that part's size in the original, and says how far to shrink it.
+    """
+    try:
+        return _decode_recognised(file, _readable_format(file), scale_for, box)
+    except LookalikeError:
+        raise
+    except Image.DecompressionBombError:
+        limit = MAX_PIXELS // 1_000_000
+        raise TooLargeError(f"The picture is over the limit of {limit} megapixels.") from None
+    except MemoryError:
+        raise TooLargeError("There is not enough memory to decode the picture.") from None
+    except OSError as error:
+        raise UnusablePictureError(f"The file cannot be read: {error.strerror}.") from error
+
+
+def _readable_format(file: BinaryIO) -> Format:
+    found = recognise(file)
+    if found is None:
+        empty = not file.read(1)
+        raise NotAPictureError(
+            "The file is empty." if empty else "The file is not a picture in a supported format."
+        )
+    if found.plugin is None:
+        raise UnusablePictureError(f"{found.name} is an unsupported format.")
+    return found
+
+
+def _decode_recognised(
+    file: BinaryIO, found: Format, scale_for: Callable[[Size], float], box: Box
+) -> Decoded:
+    try:
+        try:
+            return _render(_open(file, found), scale_for, box)
+        except OSError as error:
+            file.seek(0)
+            if found.plugin != "JPEG" or error.errno or not (mended := cut_jpeg.mend(file.read())):
+                raise
+            return _render(_open(io.BytesIO(mended), found), scale_for, box)
+    except LookalikeError, Image.DecompressionBombError, MemoryError:
+        raise
+    except Exception as error:  # Pillow's plugins answer damaged files with errors of every kind.
+        raise UnusablePictureError(
+            f"The {found.name} file is incomplete, damaged or of an unsupported kind."
+        ) from error
+
+
+def _open(file: BinaryIO, found: Format) -> ImageFile.ImageFile:
+    image = Image.open(file, formats=[str(found.plugin)])
+    if image.format == "TIFF" and _is_raw_thumbnail(image.getexif()):
+        raise UnusablePictureError("Camera RAW is an unsupported format.")
+    return image
+
+
+def _is_raw_thumbnail(tags: Image.Exif) -> bool:
+    """DNG, NEF and ARW files are TIFFs whose first page is only a small stand-in."""
+    return ExifTags.Base.DNGVersion in tags or (
+        tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
+    )
+
+
+def _render(image: ImageFile.ImageFile, scale_for: Callable[[Size], float], box: Box) -> Decoded:
+    if image.format == "PNG":
+        image.load()  # Its metadata may follow the pixels.
+    metadata = read_metadata(image)
+    # Pillow turns a TIFF upright by itself.
+    orientation = Orientation.of(None if image.format == "TIFF" else read_orientation(image))
+
+    left, top, right, bottom = orientation.stored_box(box)
+    part = _scaled(image.size, right - left, bottom - top)
+    scale = min(1.0, scale_for(orientation.turn_size(part)))
+    # JPEG decodes at down to an eighth of its size, and HEIF may hold a large enough thumbnail.
+    draft = image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
+    image.load()
+    width, height = draft[1][2:] if draft else image.size
+
+    region = left * width, top * height, right * width, bottom * height
+    small = shrink(image, region, _scaled(part, scale, scale))
+    upright = orientation.turn(to_srgb(small, image.info.get("icc_profile")))
+    return Decoded(upright, orientation.turn_size(part), metadata)
+
+
+def _scaled(size: Size, across: float, down: float) -> Size:
+    return max(1, round(size[0] * across)), max(1, round(size[1] * down))

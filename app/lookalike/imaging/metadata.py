@@ -1,0 +1,135 @@
+"""The date and caption embedded in a picture, from EXIF, IPTC and XMP."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from PIL import ExifTags, ImageFile, IptcImagePlugin
+
+lazy from xml.etree import ElementTree
+
+_LONGEST_CAPTION = 2000  # IPTC's own limit
+
+_EXIF = ExifTags.Base
+_IPTC_DATE, _IPTC_TIME, _IPTC_CAPTION = (2, 55), (2, 60), (2, 120)
+_XMP_CAPTION = "{http://purl.org/dc/elements/1.1/}description"
+_XMP_TITLE = "{http://purl.org/dc/elements/1.1/}title"
+_XMP_TAKEN = "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal"
+_XMP_CREATED = "{http://ns.adobe.com/photoshop/1.0/}DateCreated"
+_XMP_DIGITISED = "{http://ns.adobe.com/xap/1.0/}CreateDate"
+
+_DATE = re.compile(r"(\d{4})(?:[-:/]?(\d\d)(?:[-:/]?(\d\d)(?:[T ](\d\d):?(\d\d):?(\d\d)?)?)?)?")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
+_BOILERPLATE = re.compile(
+    r"(olympus|sony|minolta|konica minolta|samsung|sanyo|kodak|casio|pentax|ge)"
+    r"( digital)?( still)? (camera|dsc)( pictures)?|digital (still )?camera|<.* / .*>"
+    r"|default|untitled|exif_jpeg_\w+|dcim[\\/].*|(img|dsc[fn]?)_?\d+(\.\w+)?|\W*",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Metadata:
+    taken_at: datetime | None = None
+    """Naive: the clock time that the camera wrote."""
+    caption: str | None = None
+
+
+def read_metadata(image: ImageFile.ImageFile) -> Metadata:
+    exif, iptc, xmp = (_tolerantly(read, image) for read in (_exif, _iptc, _xmp))
+    dates = (
+        exif.get(_EXIF.DateTimeOriginal),
+        xmp.get(_XMP_TAKEN),
+        xmp.get(_XMP_CREATED),
+        f"{_text(iptc.get(_IPTC_DATE))}T{_text(iptc.get(_IPTC_TIME))}",
+        exif.get(_EXIF.DateTimeDigitized),
+        xmp.get(_XMP_DIGITISED),
+    )
+    captions = (
+        xmp.get(_XMP_CAPTION),
+        iptc.get(_IPTC_CAPTION),
+        exif.get(_EXIF.ImageDescription),
+        xmp.get(_XMP_TITLE),
+        exif.get(_EXIF.XPTitle),
+    )
+    return Metadata(
+        taken_at=next(filter(None, map(_date, dates)), None),
+        caption=next(filter(None, map(_caption, captions)), None),
+    )
+
+
+def read_orientation(image: ImageFile.ImageFile) -> object:
+    """The EXIF orientation as it is stored, which need not be a valid one."""
+    with suppress(Exception):
+        return image.getexif().get(_EXIF.Orientation)
+    return None
+
+
+def _tolerantly(
+    read: Callable[[ImageFile.ImageFile], Mapping[Any, object]], image: ImageFile.ImageFile
+) -> Mapping[Any, object]:
+    # The parsers raise errors of every kind, and one bad block must not cost the others.
+    with suppress(Exception):
+        return read(image)
+    return {}
+
+
+def _exif(image: ImageFile.ImageFile) -> dict[int, object]:
+    exif = image.getexif()
+    tags = {tag: exif.get(tag) for tag in (_EXIF.ImageDescription, _EXIF.DateTimeOriginal)}
+    if isinstance(title := exif.get(_EXIF.XPTitle), bytes):
+        tags[_EXIF.XPTitle] = title.decode("utf-16-le", "ignore")
+    with suppress(Exception):
+        tags |= exif.get_ifd(ExifTags.IFD.Exif)
+    return {int(tag): value for tag, value in tags.items()}
+
+
+def _iptc(image: ImageFile.ImageFile) -> Mapping[tuple[int, int], object]:
+    return IptcImagePlugin.getiptcinfo(image) or {}
+
+
+def _xmp(image: ImageFile.ImageFile) -> dict[str, str]:
+    """Each property's text; of several translations, the first, which is the default one."""
+    packet = _text(image.info.get("xmp"))
+    if not packet or "<!DOCTYPE" in packet:
+        return {}
+    properties: dict[str, str] = {}
+    for element in ElementTree.fromstring(packet).iter():
+        properties |= element.attrib
+        properties.setdefault(element.tag, next(filter(str.strip, element.itertext()), ""))
+    return properties
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple) and value:
+        value = value[0]
+    # Pillow reads EXIF text as Latin-1, though most programs write UTF-8.
+    if isinstance(value, str):
+        with suppress(UnicodeEncodeError):
+            value = value.encode("latin-1")
+    if isinstance(value, bytes):
+        try:
+            value = value.decode()
+        except UnicodeDecodeError:
+            value = value.decode("cp1252", "ignore")
+    if not isinstance(value, str):
+        return ""
+    # What follows a terminating NUL is leftover memory.
+    lines = value.partition("\0")[0].splitlines()
+    return _UNPRINTABLE.sub("", "\n".join(lines)).strip()
+
+
+def _date(value: object) -> datetime | None:
+    if match := _DATE.match(_text(value)):
+        year, month, day, hour, minute, second = (int(part) for part in match.groups("0"))
+        with suppress(ValueError):
+            return datetime(year, month or 1, day or 1, hour, minute, second)
+    return None
+
+
+def _caption(value: object) -> str | None:
+    text = _text(value)[:_LONGEST_CAPTION]
+    return None if _BOILERPLATE.fullmatch(text) else text
