@@ -1,16 +1,15 @@
 """The 36 values of Hoi, Liu and Chang (2010), section 6.3: colour, edges and texture."""
 
 import numpy as np
+lazy import cv2
+lazy import pywt
 
 from lookalike.arrays import Pixels
 from lookalike.features.descriptor import Gray, Values, at_working_size, one_by_one, to_gray
 from lookalike.features.edges import find_edges
 from lookalike.features.feature import Feature
 
-lazy import cv2
-lazy import pywt
-
-_SIDE = 128
+_SIDE = 160
 _DIRECTIONS = 18
 _LEVELS = 3
 

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-
-from lookalike.arrays import Pixels, Vectors
-from lookalike.features.feature import Extractor, ModelSource
-
 lazy import cv2
+
+from lookalike.arrays import Indices, Pixels, Vectors
+from lookalike.features.feature import Extractor, ModelSource
 
 type Gray = NDArray[np.uint8]
 """Brightness, shaped (height, width)."""
@@ -25,7 +24,12 @@ def one_by_one(describe: Callable[[Pixels], Values]) -> Callable[[ModelSource], 
     def extract(previews: Sequence[Pixels]) -> Vectors:
         return np.array([describe(pixels) for pixels in previews], dtype=np.float32)
 
-    return lambda _source: extract
+    def load(_source: ModelSource) -> Extractor:
+        # Callers spread pictures over the cores; OpenCV's own threads would only contend.
+        cv2.setNumThreads(1)
+        return extract
+
+    return load
 
 
 def at_working_size(pixels: Pixels, side: int) -> Pixels:
@@ -46,3 +50,10 @@ def resized(pixels: Pixels, width: int, height: int) -> Pixels:
 
 def to_gray(pixels: Pixels) -> Gray:
     return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))
+
+
+def root_shares(amounts: Values | Indices) -> Values:
+    """A histogram at unit length, such that distance is Hellinger's. An empty one is uniform."""
+    total = amounts.sum()
+    shares = amounts / total if total > 0 else np.full(amounts.shape, 1 / amounts.size)
+    return np.sqrt(shares).ravel()

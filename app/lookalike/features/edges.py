@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy import cv2
 
 from lookalike.arrays import Indices
 from lookalike.features.descriptor import Gray, Values
 
-lazy import cv2
-
-_SMOOTHING = 1.0
-_THRESHOLDS = (40, 100)
+_SMOOTHING = 0.7
+_THRESHOLDS = (60, 150)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+lazy from xml.etree import ElementTree
 
 from PIL import ExifTags, ImageFile, IptcImagePlugin
-
-lazy from xml.etree import ElementTree
 
 _LONGEST_CAPTION = 2000  # IPTC's own limit
 
