@@ -2,12 +2,32 @@
 
 from collections.abc import Mapping
 
-from lookalike.features import classic
+from lookalike.features import (
+    classic,
+    colour_histogram,
+    dense_sift,
+    geometric_blur,
+    gist,
+    glcm,
+    lbp,
+    orb,
+    phog,
+    sift,
+)
 from lookalike.features.feature import Feature
 
 FEATURES: Mapping[str, Feature] = {
     feature.name: feature
     for feature in (
         classic.FEATURE,
+        colour_histogram.FEATURE,
+        glcm.FEATURE,
+        lbp.FEATURE,
+        gist.FEATURE,
+        phog.FEATURE,
+        sift.FEATURE,
+        dense_sift.FEATURE,
+        orb.FEATURE,
+        geometric_blur.FEATURE,
     )
-}  # fmt: skip
+}
