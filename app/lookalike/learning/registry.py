@@ -30,6 +30,32 @@ LEARNERS: dict[str, Entry] = {
     "auto": Entry("auto:Auto", "LRML and the feedback graph, tuned on held-out sessions"),
     "euclidean": Entry("euclidean:Euclidean", "No learning: the strongest feature as it is"),
     "lrml": Entry("lrml:LRML", "Laplacian regularised metric learning, in closed form"),
+    "lrml-sdp": Entry(
+        "lrml_sdp:LRMLSDP", "LRML solved as a semidefinite programme (needs the sdp extra)"
+    ),
+    "gmml": Entry("gmml:GMML", "Geometric mean metric learning"),
+    "ugmml": Entry("ugmml:UGMML", "GMML for each modality, with equal weights"),
+    "emgmml": Entry("emgmml:EMGMML", "GMML for each modality, with learned weights"),
+    "mahalanobis": Entry("baselines.unsupervised:Mahalanobis", "Whitening; ignores marks"),
+    "pca": Entry("baselines.unsupervised:PCA", "15 principal components; ignores marks"),
+    "mds": Entry("baselines.unsupervised:MDS", "Classical scaling; ignores marks"),
+    "lle": Entry(
+        "baselines.manifolds:LLE", "Locally linear embedding; ignores marks", evaluate_only=True
+    ),
+    "isomap": Entry(
+        "baselines.manifolds:Isomap", "Shortest-path scaling; ignores marks", evaluate_only=True
+    ),
+    "xing": Entry("baselines.xing:Xing", "Spreads dissimilar pairs, holding similar ones close"),
+    "rca": Entry("baselines.rca:RCA", "Relevant component analysis"),
+    "dca": Entry("baselines.dca:DCA", "Discriminative component analysis"),
+    "rml": Entry("baselines.rml:RML", "Metric learning regularised by the Frobenius norm"),
+    "oasis": Entry("baselines.oasis:OASIS", "Online similarity learning from triplets"),
+    "dml-eig": Entry("baselines.dml_eig:DMLEig", "Parts the closest dissimilar pairs"),
+    "seraph": Entry("baselines.seraph:SERAPH", "Entropy-regularised metric learning"),
+    "omks": Entry("baselines.omks:OMKS", "Online multiple kernel similarity", evaluate_only=True),
+    "emr": Entry(
+        "baselines.emr:EMR", "Efficient manifold ranking; ignores marks", evaluate_only=True
+    ),
 }
 
 

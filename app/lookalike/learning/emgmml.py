@@ -1,0 +1,24 @@
+"""Efficient multi-modal geometric mean metric learning."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lookalike.learning.registry import Parts
+from lookalike.learning.ugmml import UGMML
+
+
+class EMGMML(UGMML):
+    """GMML for each modality, with learned weights. A larger `gamma` evens the weights out."""
+
+    def __init__(
+        self, t: float = 0.2, ridge: float = 0.1, gamma: float = 1, parts: Parts | None = None
+    ) -> None:
+        super().__init__(t, ridge, parts)
+        self.gamma = gamma
+
+    def weigh(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Minimise w . costs + gamma |w|^2 on the simplex (equation 14), which is a projection."""
+        target = -costs / (2 * self.gamma)
+        levels = (np.sort(target)[::-1].cumsum() - 1) / np.arange(1, len(costs) + 1)
+        weights: NDArray[np.float64] = np.maximum(target - levels.max(), 0)
+        return weights
