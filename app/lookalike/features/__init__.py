@@ -6,6 +6,7 @@ from lookalike.features import (
     classic,
     colour_histogram,
     dense_sift,
+    dinov2,
     geometric_blur,
     gist,
     glcm,
@@ -13,6 +14,7 @@ from lookalike.features import (
     orb,
     phog,
     sift,
+    siglip2,
 )
 from lookalike.features.feature import Feature
 
@@ -20,6 +22,8 @@ FEATURES: Mapping[str, Feature] = {
     feature.name: feature
     for feature in (
         classic.FEATURE,
+        dinov2.FEATURE,
+        siglip2.FEATURE,
         colour_histogram.FEATURE,
         glcm.FEATURE,
         lbp.FEATURE,
