@@ -16,7 +16,7 @@ _LEVELS = 3
 
 def colour_moments(pixels: Pixels) -> Values:
     """Mean, deviation and cube root of the third moment, of hue, then saturation, then value."""
-    hsv = cv2.cvtColor(pixels, cv2.COLOR_RGB2HSV_FULL).reshape(-1, 3)
+    hsv = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2HSV_FULL), np.uint8).reshape(-1, 3)
     shares = np.array([np.bincount(channel, minlength=256) for channel in hsv.T]) / len(hsv)
     levels = np.linspace(0, 1, 256)
     mean = (shares * levels).sum(axis=1)

@@ -4,7 +4,7 @@ import io
 import re
 
 import numpy as np
-from PIL import Image
+from PIL import JpegImagePlugin
 
 _END_OF_IMAGE = b"\xff\xd9"
 _START_OF_SCAN = b"\xff\xda"
@@ -16,10 +16,11 @@ def mend(data: bytes) -> bytes | None:
     """The JPEG with an end put on it, or None if too much of it is missing."""
     mended = data + _END_OF_IMAGE
     stream = io.BytesIO(mended)
-    image = Image.open(stream, formats=["JPEG"])
+    image = JpegImagePlugin.JpegImageFile(stream)
     # Opening stops just after the first scan's header, past any embedded thumbnail.
-    scans = data[data.rindex(_START_OF_SCAN, 0, stream.tell()) :]
-    if len(_channels_in_last_scan(scans)) < len(image.getbands()):
+    owed = _bits_owed(data[data.rindex(_START_OF_SCAN, 0, stream.tell()) :])
+    brightness = image.layer[0][0]
+    if len(owed) < image.layers or owed[brightness]:
         return None
     image.draft(None, (1, 1))
     # libjpeg paints the blocks that it never received mid-gray.
@@ -28,12 +29,15 @@ def mend(data: bytes) -> bytes | None:
     return None if missing[-1 - int(len(rows) * _MOST_MISSING) :].all() else mended
 
 
-def _channels_in_last_scan(scans: bytes) -> set[int]:
-    """The channels whose finest detail has begun. A progressive JPEG sends that last."""
-    channels: set[int] = set()
-    for scan in re.finditer(_START_OF_SCAN + rb"\0(.)", scans, re.DOTALL):
+def _bits_owed(scans: bytes) -> dict[int, int]:
+    """For each channel whose finest detail has begun, how many low bits of that are yet to begin.
+
+    A progressive JPEG covers the whole picture early, so only this shows how much is missing.
+    """
+    owed: dict[int, int] = {}
+    for scan in re.finditer(_START_OF_SCAN + rb"\0([\x08-\x0e])", scans):
         length = scan[1][0] - 2
         header = scans[scan.end() : scan.end() + length]
-        if len(header) == length and header[-2] == _LAST_COEFFICIENT and not header[-1] & 0x0F:
-            channels.update(header[1:-3:2])
-    return channels
+        if len(header) == length and header[-2] == _LAST_COEFFICIENT:
+            owed |= dict.fromkeys(header[1:-3:2], header[-1] & 0x0F)
+    return owed

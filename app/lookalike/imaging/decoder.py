@@ -8,26 +8,31 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 import pillow_heif
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from lookalike.errors import LookalikeError, TooLargeError, UnusablePictureError
 from lookalike.imaging import cut_jpeg
 from lookalike.imaging.colour import to_srgb
-from lookalike.imaging.formats import FORMATS, UNSIGNED_SUFFIXES, Format, recognise
+from lookalike.imaging.formats import FORMATS, MOST_MEGAPIXELS, OTHER_SUFFIXES, Format, recognise
 from lookalike.imaging.geometry import WHOLE, Box, Orientation, Size, shrink
 from lookalike.imaging.metadata import Metadata, read_metadata, read_orientation
 
-MAX_PIXELS = 256_000_000
+type ScaleRule = Callable[[Size], float]
+"""From the size of a picture to the factor by which to shrink it."""
 
-SUFFIXES = UNSIGNED_SUFFIXES.union(*(each.suffixes.split() for each in FORMATS))
+_LONGEST_SIDE = 200_000
+
+SUFFIXES = OTHER_SUFFIXES.union(*(each.suffixes.split() for each in FORMATS))
 """What people name pictures, lower-case and with the dot, whether or not they can be read."""
 
 pillow_heif.register_heif_opener(depth_images=False, aux_images=False)
 # Pillow refuses at twice this setting, also where a frame outgrows what its header promised.
-Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 1_000_000 // 2
 # Its warnings, about sizes below that and damaged metadata, name no file and ask for no action.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+# An editor's history can swell a PNG's XMP past the 1 MB at which Pillow refuses the whole file.
+PngImagePlugin.MAX_TEXT_CHUNK = 16 * 2**20
 
 
 class NotAPictureError(UnusablePictureError):
@@ -47,22 +52,24 @@ def media_type(file: BinaryIO) -> str:
     return (recognise(file) or Format).media_type
 
 
-def decode(file: BinaryIO, scale_for: Callable[[Size], float], box: Box = WHOLE) -> Decoded:
-    """Decode the part `box` of a file's primary picture, never enlarging it.
-
-    `scale_for` is given that part's size in the original, and says how far to shrink it.
-    """
+def decode(file: BinaryIO, scale_for: ScaleRule, box: Box = WHOLE) -> Decoded:
+    """Decode the part `box` of a file's primary picture, never enlarging it."""
     try:
-        return _decode_recognised(file, _readable_format(file), scale_for, box)
+        found = _readable_format(file)
+    except OSError as error:
+        raise UnusablePictureError(f"The file cannot be read: {error}.") from error
+    try:
+        return _decode_as(found, file, scale_for, box)
     except LookalikeError:
         raise
     except Image.DecompressionBombError:
-        limit = MAX_PIXELS // 1_000_000
-        raise TooLargeError(f"The picture is over the limit of {limit} megapixels.") from None
+        raise _too_large(found) from None
     except MemoryError:
         raise TooLargeError("There is not enough memory to decode the picture.") from None
-    except OSError as error:
-        raise UnusablePictureError(f"The file cannot be read: {error.strerror}.") from error
+    except Exception as error:  # Pillow's plugins answer damaged files with errors of every kind.
+        raise UnusablePictureError(
+            f"The {found.name} file is incomplete, damaged or of an unsupported kind."
+        ) from error
 
 
 def _readable_format(file: BinaryIO) -> Format:
@@ -77,30 +84,30 @@ def _readable_format(file: BinaryIO) -> Format:
     return found
 
 
-def _decode_recognised(
-    file: BinaryIO, found: Format, scale_for: Callable[[Size], float], box: Box
-) -> Decoded:
+def _decode_as(found: Format, file: BinaryIO, scale_for: ScaleRule, box: Box) -> Decoded:
     try:
-        try:
-            return _render(_open(file, found), scale_for, box)
-        except OSError as error:
-            file.seek(0)
-            if found.plugin != "JPEG" or error.errno or not (mended := cut_jpeg.mend(file.read())):
-                raise
-            return _render(_open(io.BytesIO(mended), found), scale_for, box)
-    except LookalikeError, Image.DecompressionBombError, MemoryError:
-        raise
-    except Exception as error:  # Pillow's plugins answer damaged files with errors of every kind.
-        raise UnusablePictureError(
-            f"The {found.name} file is incomplete, damaged or of an unsupported kind."
-        ) from error
+        return _render(_open(file, found), scale_for, box)
+    except OSError:
+        file.seek(0)
+        if found.plugin != "JPEG" or not (mended := cut_jpeg.mend(file.read())):
+            raise
+    return _render(_open(io.BytesIO(mended), found), scale_for, box)
 
 
 def _open(file: BinaryIO, found: Format) -> ImageFile.ImageFile:
     image = Image.open(file, formats=[str(found.plugin)])
+    if math.prod(image.size) > found.megapixels * 1_000_000 or max(image.size) > _LONGEST_SIDE:
+        raise _too_large(found)
     if image.format == "TIFF" and _is_raw_thumbnail(image.getexif()):
         raise UnusablePictureError("Camera RAW is an unsupported format.")
     return image
+
+
+def _too_large(found: Format) -> TooLargeError:
+    return TooLargeError(
+        f"The picture is too large: the limit for {found.name} is {found.megapixels} megapixels,"
+        f" and {_LONGEST_SIDE:,} pixels a side."
+    )
 
 
 def _is_raw_thumbnail(tags: Image.Exif) -> bool:
@@ -110,7 +117,7 @@ def _is_raw_thumbnail(tags: Image.Exif) -> bool:
     )
 
 
-def _render(image: ImageFile.ImageFile, scale_for: Callable[[Size], float], box: Box) -> Decoded:
+def _render(image: ImageFile.ImageFile, scale_for: ScaleRule, box: Box) -> Decoded:
     if image.format == "PNG":
         image.load()  # Its metadata may follow the pixels.
     metadata = read_metadata(image)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import BinaryIO
 
+MOST_MEGAPIXELS = 256
+
 _HEADER_BYTES = 64
 
 
@@ -16,6 +18,8 @@ class Format:
     media_type: str = "application/octet-stream"
     plugin: str | None = None
     """The only Pillow plugin that sees such a file. Without one it is reported as unsupported."""
+    megapixels: int = MOST_MEGAPIXELS
+    """The limit: about what its decoder can hold in 1.5 GB."""
 
 
 # The first match wins: RAW files can start as TIFF does, and AVIF files as HEIF does.
@@ -23,7 +27,7 @@ FORMATS = (
     Format("JPEG", rb"\xff\xd8\xff", ".jpg .jpeg .jpe .jfif .mpo", "image/jpeg", "JPEG"),
     Format("PNG", rb"\x89PNG\r\n\x1a\n", ".png .apng", "image/png", "PNG"),
     Format("GIF", rb"GIF8[79]a", ".gif", "image/gif", "GIF"),
-    Format("WebP", rb"RIFF....WEBP", ".webp", "image/webp", "WEBP"),
+    Format("WebP", rb"RIFF....WEBP", ".webp", "image/webp", "WEBP", megapixels=110),
     Format(
         "Camera RAW",
         rb"II\*\0....CR\x02|....ftypcrx |II....HEAPCCDR|FUJIFILMCCD|IIR[OS]\x08\0|IIU\0|FOVb|\0MRM",
@@ -31,14 +35,22 @@ FORMATS = (
     ),
     Format("TIFF", rb"II[*+]\0|MM\0[*+]", ".tif .tiff", "image/tiff", "TIFF"),
     Format("BMP", rb"BM.{12}[\x0c-\x7c]\0\0\0", ".bmp", "image/bmp", "BMP"),
-    Format("AVIF", rb"....ftyp(....){0,8}avi[fs]", ".avif", "image/avif", "AVIF"),
-    Format("HEIF", rb"....ftyp(he[iv][cxms]|m[is]f1)", ".heic .heif .hif", "image/heic", "HEIF"),
+    Format("AVIF", rb"....ftyp(....){0,8}avi[fs]", ".avif", "image/avif", "AVIF", megapixels=160),
+    Format(
+        "HEIF",
+        rb"....ftyp(he[iv][cxms]|m[is]f1)",
+        ".heic .heif .hif",
+        "image/heic",
+        "HEIF",
+        megapixels=210,
+    ),
     Format(
         "JPEG 2000",
         rb"\0\0\0\x0cjP  |\xff\x4f\xff\x51",
         ".jp2 .j2k .jpf .jpx",
         "image/jp2",
         "JPEG2000",
+        megapixels=75,
     ),
     Format(
         "Netpbm",
@@ -56,8 +68,8 @@ FORMATS = (
     Format("SVG", rb"\s*<svg\b", ".svg .svgz"),
 )
 
-UNSIGNED_SUFFIXES = frozenset({".pcx", ".tga"})
-"""Unsupported formats that have no signature to know them by."""
+OTHER_SUFFIXES = frozenset({".dds", ".hdr", ".ico", ".pcx", ".qoi", ".tga"})
+"""Unsupported formats that are known by their suffix alone."""
 
 
 def recognise(file: BinaryIO) -> Format | None:

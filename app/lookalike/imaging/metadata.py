@@ -25,7 +25,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _BOILERPLATE = re.compile(
     r"(olympus|sony|minolta|konica minolta|samsung|sanyo|kodak|casio|pentax|ge)"
     r"( digital)?( still)? (camera|dsc)( pictures)?|digital (still )?camera|<.* / .*>"
-    r"|default|untitled|exif_jpeg_\w+|dcim[\\/].*|(img|dsc[fn]?)_?\d+(\.\w+)?|\W*",
+    r"|default|untitled|exif_jpeg_\w+|dcim[\\/].*|(img|dsc[fn]?)_?\d+(\.\w+)?|[-_.*? ]*",
     re.IGNORECASE,
 )
 
@@ -78,12 +78,14 @@ def _tolerantly(
 
 def _exif(image: ImageFile.ImageFile) -> dict[int, object]:
     exif = image.getexif()
-    tags = {tag: exif.get(tag) for tag in (_EXIF.ImageDescription, _EXIF.DateTimeOriginal)}
+    tags: dict[int, object] = {
+        tag: exif.get(tag) for tag in (_EXIF.ImageDescription, _EXIF.DateTimeOriginal)
+    }
     if isinstance(title := exif.get(_EXIF.XPTitle), bytes):
         tags[_EXIF.XPTitle] = title.decode("utf-16-le", "ignore")
     with suppress(Exception):
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
-    return {int(tag): value for tag, value in tags.items()}
+    return tags
 
 
 def _iptc(image: ImageFile.ImageFile) -> Mapping[tuple[int, int], object]:
@@ -98,7 +100,8 @@ def _xmp(image: ImageFile.ImageFile) -> dict[str, str]:
     properties: dict[str, str] = {}
     for element in ElementTree.fromstring(packet).iter():
         properties |= element.attrib
-        properties.setdefault(element.tag, next(filter(str.strip, element.itertext()), ""))
+        if element.tag not in properties:
+            properties[element.tag] = next(filter(str.strip, element.itertext()), "")
     return properties
 
 
@@ -110,15 +113,19 @@ def _text(value: object) -> str:
         with suppress(UnicodeEncodeError):
             value = value.encode("latin-1")
     if isinstance(value, bytes):
-        try:
-            value = value.decode()
-        except UnicodeDecodeError:
-            value = value.decode("cp1252", "ignore")
+        value = _decode(value)
     if not isinstance(value, str):
         return ""
     # What follows a terminating NUL is leftover memory.
     lines = value.partition("\0")[0].splitlines()
     return _UNPRINTABLE.sub("", "\n".join(lines)).strip()
+
+
+def _decode(text: bytes) -> str:
+    try:
+        return text.decode()
+    except UnicodeDecodeError:
+        return text.decode("cp1252", "ignore")
 
 
 def _date(value: object) -> datetime | None:
