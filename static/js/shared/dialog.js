@@ -1,14 +1,24 @@
-// Modal questions.
+// Modal questions and messages.
 import { el } from "./dom.js";
 
 /**
  * Shows `body` (text or elements, form fields too) and resolves to whether it was confirmed.
  * With `danger`, the safe answer has the focus.
  */
-export function confirmDialog({ title, body, confirm, danger = false }) {
-  const { promise, resolve } = Promise.withResolvers();
-  const cancel = { type: "button", class: "button", autofocus: danger, onclick: () => dialog.close() };
-  const submit = { class: `button primary ${danger ? "danger" : ""}`, value: "confirmed" };
+export async function confirmDialog({ title, body, confirm, danger = false }) {
+  const dismiss = (event) => event.target.closest("dialog").close();
+  const answer = await showDialog(title, body, [
+    el("button", { type: "button", class: "button", autofocus: danger, onclick: dismiss }, "Cancel"),
+    el("button", { class: `button primary ${danger ? "danger" : ""}`, value: "confirmed" }, confirm),
+  ]);
+  return answer === "confirmed";
+}
+
+export function messageDialog({ title, body }) {
+  return showDialog(title, body, el("button", { class: "button" }, "Close"));
+}
+
+function showDialog(title, body, actions) {
   const dialog = el(
     "dialog",
     { class: "dialog", "aria-label": title, closedby: "any" },
@@ -17,13 +27,14 @@ export function confirmDialog({ title, body, confirm, danger = false }) {
       { method: "dialog", class: "stack" },
       el("h2", {}, title),
       typeof body === "string" ? el("p", { class: "muted" }, body) : body,
-      el("div", { class: "dialog-actions" }, el("button", cancel, "Cancel"), el("button", submit, confirm)),
+      el("div", { class: "dialog-actions" }, actions),
     ),
   );
-  dialog.addEventListener("close", () => {
-    dialog.remove();
-    resolve(dialog.returnValue === "confirmed");
-  });
   document.body.appendChild(dialog).showModal();
-  return promise;
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    });
+  });
 }

@@ -12,6 +12,10 @@ export const plural = (count, one, many = `${one}s`) =>
 export const formatPercent = (fraction, digits = 0) =>
   fraction.toLocaleString(LOCALE, { style: "percent", maximumFractionDigits: digits });
 
+/** A calendar day, YYYY-MM-DD, which has no time zone to shift it. */
+export const formatDate = (day) =>
+  new Date(day).toLocaleDateString(LOCALE, { dateStyle: "medium", timeZone: "UTC" });
+
 export const formatDateTime = (iso) =>
   new Date(iso).toLocaleString(LOCALE, { dateStyle: "medium", timeStyle: "short" });
 
