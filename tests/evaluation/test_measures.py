@@ -8,7 +8,7 @@ from lookalike.evaluation.measures import (
     lrml_precisions,
     precision_at_cutoffs,
 )
-from lookalike.evaluation.ranking import nearest
+from lookalike.evaluation.ranking import euclidean_costs, nearest, rank
 
 
 def test_nearest_agrees_with_a_full_sort_across_chunks_and_far_from_the_origin():
@@ -19,9 +19,10 @@ def test_nearest_agrees_with_a_full_sort_across_chunks_and_far_from_the_origin()
     np.testing.assert_allclose(np.take_along_axis(distances, found, axis=1), expected, atol=1e-3)
 
 
-def test_nearest_returns_rows_of_the_pool_only():
+def test_a_ranking_holds_rows_of_the_pool_only():
     space = np.arange(6, dtype=np.float32)[:, None]
-    assert nearest(space, np.array([4]), 10, pool=np.array([0, 2, 5])).tolist() == [[5, 2, 0]]
+    found = rank(euclidean_costs(space), np.array([4]), np.array([0, 2, 5]), 10)
+    assert found.tolist() == [[5, 2, 0]]
 
 
 def test_a_query_is_left_out_even_among_its_copies():

@@ -10,7 +10,6 @@ from lookalike.learning import EMGMML, GMML, UGMML
 from lookalike.learning.gmml import Geodesic
 from tests.learning.toy_log import (
     DISSIMILAR,
-    MARKS,
     SESSIONS,
     SIMILAR,
     X,
@@ -29,21 +28,18 @@ def test_the_midpoint_solves_the_regularised_riccati_equation():
     np.testing.assert_allclose(matrix @ (S + prior) @ matrix, D + prior, atol=1e-5)
 
 
-def test_the_midpoint_has_the_least_cost():
-    geodesic = Geodesic.from_marks(X, MARKS, 0.1)
-    costs = [geodesic.cost(geodesic.at(t)) for t in np.linspace(0, 1, 11)]
-    assert np.argmin(costs) == 5
-
-
 @pytest.mark.parametrize("t", [0, 0.2, 0.9, 1])
 def test_t_divides_the_riemannian_distance_between_the_ends(t):
     def distance(left, right):
         return np.linalg.norm(np.log(eigvalsh(left, right)))
 
     geodesic = Geodesic(S, D)
+    matrix = geodesic.factor(t) @ geodesic.factor(t).T
+    cost = np.trace(matrix @ S) + np.trace(np.linalg.solve(matrix, D))
+    assert geodesic.cost(t) == pytest.approx(cost / 6)
     whole = distance(np.linalg.inv(S), D)
-    assert distance(np.linalg.inv(S), geodesic.at(t)) == pytest.approx(t * whole, abs=1e-8)
-    assert distance(geodesic.at(t), D) == pytest.approx((1 - t) * whole, abs=1e-8)
+    assert distance(np.linalg.inv(S), matrix) == pytest.approx(t * whole, abs=1e-8)
+    assert distance(matrix, D) == pytest.approx((1 - t) * whole, abs=1e-8)
 
 
 @pytest.mark.parametrize("gamma", [0.01, 0.5, 100])

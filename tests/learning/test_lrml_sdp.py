@@ -3,7 +3,7 @@ import sys
 import numpy as np
 import pytest
 
-from lookalike.errors import InvalidInputError, UnavailableError
+from lookalike.errors import InvalidInputError, TooLargeError, UnavailableError
 from lookalike.learning import LRML, LRMLSDP
 from lookalike.learning.lrml_sdp import solve_programme
 from tests.learning.toy_log import SESSIONS, X
@@ -23,6 +23,11 @@ def test_an_indefinite_cost_is_unbounded():
 def test_both_solvers_give_the_same_similarities():
     conic, closed = LRMLSDP().fit_transform(X, SESSIONS), LRML().fit_transform(X, SESSIONS)
     np.testing.assert_allclose(conic @ conic.T, closed @ closed.T, atol=5e-3)
+
+
+def test_a_programme_that_would_run_for_hours_is_refused():
+    with pytest.raises(TooLargeError, match="lrml finds the same"):
+        solve_programme(np.eye(1201))
 
 
 def test_a_missing_solver_names_the_extra(monkeypatch):

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from lookalike.errors import InvalidInputError
 from lookalike.learning.registry import Parts
 from lookalike.learning.ugmml import UGMML
 
@@ -18,6 +19,8 @@ class EMGMML(UGMML):
 
     def weigh(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
         """Minimise w . costs + gamma |w|^2 on the simplex (equation 14), which is a projection."""
+        if self.gamma <= 0:
+            raise InvalidInputError("gamma must be above 0.")
         target = -costs / (2 * self.gamma)
         levels = (np.sort(target)[::-1].cumsum() - 1) / np.arange(1, len(costs) + 1)
         weights: NDArray[np.float64] = np.maximum(target - levels.max(), 0)

@@ -1,21 +1,22 @@
 """Geometric mean metric learning (Zadeh, Hosseini and Sra, 2016)."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.linalg import eigh
 
 from lookalike.arrays import Vectors
+from lookalike.errors import InvalidInputError
 from lookalike.learning.constraints import Marks, Matrix, dissimilar_scatter, similar_scatter
-from lookalike.learning.linear import LinearLearner, mean_eigenvalue, power
+from lookalike.learning.linear import LinearLearner, mean_eigenvalue
 
 
-@dataclass(frozen=True)
 class Geodesic:
-    """The path from inverse(S + lambda I) to D + lambda I among positive definite matrices."""
+    """The path from inverse(S) at t = 0 to D at t = 1, among positive definite matrices."""
 
-    similar: Matrix
-    dissimilar: Matrix
+    def __init__(self, similar: Matrix, dissimilar: Matrix) -> None:
+        # With D S V = V diag(values) and V' S V = I, the point at t is V diag(values^t) V'.
+        self.values, self.directions = eigh(dissimilar, similar, type=2)
 
     @classmethod
     def from_marks(cls, vectors: Vectors, marks: Marks, ridge: float) -> Self:
@@ -23,21 +24,22 @@ class Geodesic:
 
         So lambda (`ridge`) means the same for any log, and costs compare across modalities.
         """
+        if ridge <= 0:
+            raise InvalidInputError("ridge must be above 0.")
         similar = similar_scatter(vectors, marks) / (marks.similar_pairs or 1)
         dissimilar = dissimilar_scatter(vectors, marks) / (marks.dissimilar_pairs or 1)
         unit = mean_eigenvalue(dissimilar if dissimilar.any() else similar)
         prior = ridge * np.eye(len(similar))
         return cls(similar / unit + prior, dissimilar / unit + prior)
 
-    def at(self, t: float) -> Matrix:
-        """The weighted geometric mean. At t = 0.5 it solves A S A = D."""
-        root, inverse_root = power(self.similar, 0.5), power(self.similar, -0.5)
-        return inverse_root @ power(root @ self.dissimilar @ root, t) @ inverse_root
+    def factor(self, t: float) -> Matrix:
+        """U such that A = U U' is the weighted geometric mean. At t = 0.5, A S A = D."""
+        factor: Matrix = self.directions * self.values ** (t / 2)
+        return factor
 
-    def cost(self, metric: Matrix) -> float:
+    def cost(self, t: float) -> float:
         """trace(A S) + trace(inverse(A) D), per dimension."""
-        total = np.vdot(metric, self.similar) + np.vdot(np.linalg.inv(metric), self.dissimilar)
-        return float(total) / len(metric)
+        return float(np.mean(self.values**t + self.values ** (1 - t)))
 
 
 class GMML(LinearLearner):
@@ -48,4 +50,4 @@ class GMML(LinearLearner):
         self.ridge = ridge
 
     def factor(self, vectors: Vectors, marks: Marks) -> Matrix:
-        return power(Geodesic.from_marks(vectors, marks, self.ridge).at(self.t), 0.5)
+        return Geodesic.from_marks(vectors, marks, self.ridge).factor(self.t)

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lookalike.errors import InvalidInputError, UnavailableError
+from lookalike.errors import InvalidInputError, TooLargeError, UnavailableError
 from lookalike.learning.constraints import Matrix
 from lookalike.learning.lrml import LRML
+
+# The solver's time grows with the cube of this, and at this size is several minutes.
+MOST_DIMENSIONS = 1200
 
 
 class LRMLSDP(LRML):
@@ -29,6 +32,11 @@ def solve_programme(cost: Matrix, tolerance: float = 1e-4) -> Matrix:
         raise UnavailableError("lrml-sdp needs the sdp extra: install lookalike[sdp].") from error
 
     size = len(cost)
+    if size > MOST_DIMENSIONS:
+        raise TooLargeError(
+            f"lrml-sdp takes up to {MOST_DIMENSIONS:,} dimensions, and these features have "
+            f"{size:,}. lrml finds the same optimum at any size."
+        )
     rows, columns = np.tril_indices(size)
     entries, steps = len(rows), np.arange(size)
     # The variables are the lower triangle of A, that of Z, and t.

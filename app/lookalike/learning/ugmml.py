@@ -7,7 +7,7 @@ from scipy.linalg import block_diag
 from lookalike.learning.base import Learner
 from lookalike.learning.constraints import Marks
 from lookalike.learning.gmml import Geodesic
-from lookalike.learning.linear import linear_metric, power
+from lookalike.learning.linear import linear_metric
 from lookalike.learning.metric import Features, Metric
 from lookalike.learning.modalities import split_modalities
 from lookalike.learning.registry import Parts
@@ -30,11 +30,10 @@ class UGMML(Learner):
         factors, costs = [], []
         for vectors in split_modalities(start.transform(features), features, self.parts):
             geodesic = Geodesic.from_marks(vectors, marks, self.ridge)
-            matrix = geodesic.at(self.t)
-            factor = power(matrix, 0.5)
+            factor = geodesic.factor(self.t)
             spread = np.linalg.norm((vectors @ factor).std(axis=0))
             factors.append(factor / (spread if spread > 1e-6 else 1))
-            costs.append(geodesic.cost(matrix))
+            costs.append(geodesic.cost(self.t))
         self.weights_ = self.weigh(np.array(costs))
         blocks = (f * np.sqrt(w) for f, w in zip(factors, self.weights_, strict=True))
         return linear_metric(start, block_diag(*blocks))

@@ -24,11 +24,12 @@ def descend(points: Matrix, pairs: Indices, loss: Loss, iterations: int) -> Matr
 
     Working on U keeps A positive semidefinite with no eigendecomposition at each step.
     """
-    identity = np.eye(points.shape[1])
     if not len(pairs):
-        return identity
+        return np.eye(points.shape[1])
     used, ends = np.unique(pairs.ravel(), return_inverse=True)
-    points = points[used]
+    # Beyond the span of these points A only adds to the trace, so its optimum there is zero.
+    span = np.linalg.qr(points[used].T).Q
+    points, identity = points[used] @ span, np.eye(span.shape[1])
     subtract = csr_array((np.tile([1.0, -1.0], len(pairs)), ends, np.arange(0, len(ends) + 1, 2)))
 
     def objective(flat: Values) -> tuple[float, Values]:
@@ -40,7 +41,7 @@ def descend(points: Matrix, pairs: Indices, loss: Loss, iterations: int) -> Matr
 
     options = {"maxiter": iterations, "gtol": 0}
     found = minimize(objective, identity.ravel(), jac=True, method="L-BFGS-B", options=options)
-    factor: Matrix = found.x.reshape(identity.shape)
+    factor: Matrix = span @ found.x.reshape(identity.shape)
     return factor
 
 

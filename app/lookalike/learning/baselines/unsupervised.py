@@ -15,7 +15,7 @@ class Mahalanobis(LinearLearner):
         self.ridge = ridge
 
     def factor(self, vectors: Vectors, marks: Marks) -> Matrix:
-        centred = vectors - vectors.mean(axis=0, dtype=np.float64)
+        centred: Matrix = vectors.astype(np.float64) - vectors.mean(axis=0, dtype=np.float64)
         return power(shrunk(centred.T @ centred, self.ridge), -0.5)
 
 

@@ -1,0 +1,93 @@
+"""An evaluation in words and tables, for the terminal and the report alike."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from lookalike.evaluation.results import Evaluation, Log, Result, by_learner, by_log
+
+_METHODS = {
+    "lrml": (
+        "Feedback is simulated from the category labels. MAP is the LRML paper's: the mean of "
+        "precision at 10 to 100, in percent. Gain is relative to untrained search (euclidean); "
+        "unseen is the gain for queries that occur in no session."
+    ),
+    "emgmml": (
+        "Learners train on the labels of 5% of the pictures and are tuned on a validation split. "
+        "MAP is the EMGMML paper's (equation 21), in percent. Gain is relative to Euclidean "
+        "distance on all the features, joined and standardised."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str]
+
+
+def describe(evaluation: Evaluation) -> str:
+    first, last = evaluation.seeds[0], evaluation.seeds[-1]
+    seeds = f"Means of seeds {first} to {last}, ± their standard deviation"
+    left_out = f" Files left out: {len(evaluation.skipped):,}." if evaluation.skipped else ""
+    return (
+        f"{evaluation.pictures:,} pictures in {evaluation.categories:,} categories, described by "
+        f"{' + '.join(evaluation.features)}.{left_out} {_METHODS[evaluation.protocol]} "
+        f"{seeds if first != last else f'Seed {first}'}."
+    )
+
+
+def tables(evaluation: Evaluation, cutoffs: Container[int]) -> list[Table]:
+    """One for each log, with the precision at those `cutoffs` that it has, then the curve's."""
+    found = [_log_table(log, rows, cutoffs) for log, rows in by_log(evaluation.results).items()]
+    return [*found, _curve_table(evaluation.curve)] if evaluation.curve else found
+
+
+def log_title(log: Log | None) -> str:
+    if log is None:
+        return "Labelled split"
+    return f"{log.name.capitalize()} log: {log.sessions:,} sessions, {log.noise:.1%} wrong marks"
+
+
+def _log_table(log: Log | None, results: Sequence[Result], cutoffs: Container[int]) -> Table:
+    shown = [k for k in results[0].precision if k in cutoffs]
+    gains = {"Gain": "gain"} | ({"Unseen": "unseen_gain"} if log else {})
+    rows = [
+        [
+            result.learner,
+            f"{100 * (result.mean('map') or 0):.1f}",
+            *(_gain(result, measure) for measure in gains.values()),
+            *(f"{100 * result.precision[k]:.1f}" for k in shown),
+            f"{result.mean('seconds'):.2f}",
+        ]
+        for result in results
+    ]
+    header = ["Learner", "MAP", *gains, *(f"P@{k}" for k in shown), "CPU s"]
+    return Table(log_title(log), header, rows, _rejections(results))
+
+
+def _curve_table(curve: Sequence[Result]) -> Table:
+    header = ["Learner", *(f"{log.sessions:,}" for log in by_log(curve) if log)]
+    rows = [[name, *(_gain(r, "gain") for r in row)] for name, row in by_learner(curve).items()]
+    return Table("Gain by number of sessions", header, rows, _rejections(curve))
+
+
+def _gain(result: Result, measure: str) -> str:
+    mean, spread = result.mean(measure), result.spread(measure)
+    if mean is None:
+        return "n/a"
+    text = f"{mean:+z.1%}"
+    if measure == "gain":
+        text += (f" ±{100 * spread:.1f}" if spread else "") + ("*" if result.rejected else "")
+    return text
+
+
+def _rejections(results: Sequence[Result]) -> list[str]:
+    return [
+        f"* {result.learner} on {result.log.sessions:,} sessions was rejected in "
+        f"{len(result.rejected)} of {len(result.runs)} runs, which score as untrained search. "
+        f"{result.rejected[0]}"
+        for result in results
+        if result.rejected and result.log
+    ]
