@@ -7,6 +7,7 @@ from scipy.optimize import minimize
 
 from lookalike.errors import InvalidInputError
 from lookalike.learning import EMGMML, GMML, UGMML
+from lookalike.learning.emgmml import cheapest_weights
 from lookalike.learning.gmml import Geodesic
 from tests.learning.toy_log import (
     DISSIMILAR,
@@ -36,7 +37,7 @@ def test_t_divides_the_riemannian_distance_between_the_ends(t):
     geodesic = Geodesic(S, D)
     matrix = geodesic.factor(t) @ geodesic.factor(t).T
     cost = np.trace(matrix @ S) + np.trace(np.linalg.solve(matrix, D))
-    assert geodesic.cost(t) == pytest.approx(cost / 6)
+    assert geodesic.cost(t) == pytest.approx(cost)
     whole = distance(np.linalg.inv(S), D)
     assert distance(np.linalg.inv(S), matrix) == pytest.approx(t * whole, abs=1e-8)
     assert distance(matrix, D) == pytest.approx((1 - t) * whole, abs=1e-8)
@@ -52,11 +53,11 @@ def test_weights_agree_with_a_general_solver(gamma):
         constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
         tol=1e-12,
     )
-    np.testing.assert_allclose(EMGMML(gamma=gamma).weigh(costs), expected.x, atol=1e-5)
+    np.testing.assert_allclose(cheapest_weights(costs, gamma), expected.x, atol=1e-5)
 
 
 def test_the_modality_that_explains_the_marks_weighs_most():
-    assert EMGMML(parts=HALVES).fit(X, SESSIONS).weights_[0] > 0.6
+    assert EMGMML(gamma=0.1, parts=HALVES).fit(X, SESSIONS).weights_[0] > 0.6
 
 
 def test_weights_do_not_favour_the_narrowest_modality():

@@ -15,6 +15,7 @@ class Geodesic:
     """The path from inverse(S) at t = 0 to D at t = 1, among positive definite matrices."""
 
     def __init__(self, similar: Matrix, dissimilar: Matrix) -> None:
+        self.dissimilar = dissimilar
         # With D S V = V diag(values) and V' S V = I, the point at t is V diag(values^t) V'.
         self.values, self.directions = eigh(dissimilar, similar, type=2)
 
@@ -22,7 +23,7 @@ class Geodesic:
     def from_marks(cls, vectors: Vectors, marks: Marks, ridge: float) -> Self:
         """S and D are means over their pairs, in units that give D a mean eigenvalue of 1.
 
-        So lambda (`ridge`) means the same for any log, and costs compare across modalities.
+        So lambda (`ridge`) means the same for any log and any feature.
         """
         if ridge <= 0:
             raise InvalidInputError("ridge must be above 0.")
@@ -38,8 +39,8 @@ class Geodesic:
         return factor
 
     def cost(self, t: float) -> float:
-        """trace(A S) + trace(inverse(A) D), per dimension."""
-        return float(np.mean(self.values**t + self.values ** (1 - t)))
+        """trace(A S) + trace(inverse(A) D)."""
+        return float(np.sum(self.values**t + self.values ** (1 - t)))
 
 
 class GMML(LinearLearner):

@@ -1,5 +1,7 @@
 """GMML for each modality, uniformly combined."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import block_diag
@@ -27,16 +29,16 @@ class UGMML(Learner):
 
     def learn(self, features: Features, marks: Marks) -> Metric:
         start = joined_metric(features)
-        factors, costs = [], []
+        factors, geodesics = [], []
         for vectors in split_modalities(start.transform(features), features, self.parts):
             geodesic = Geodesic.from_marks(vectors, marks, self.ridge)
             factor = geodesic.factor(self.t)
             spread = np.linalg.norm((vectors @ factor).std(axis=0))
             factors.append(factor / (spread if spread > 1e-6 else 1))
-            costs.append(geodesic.cost(self.t))
-        self.weights_ = self.weigh(np.array(costs))
+            geodesics.append(geodesic)
+        self.weights_ = self.weigh(geodesics)
         blocks = (f * np.sqrt(w) for f, w in zip(factors, self.weights_, strict=True))
         return linear_metric(start, block_diag(*blocks))
 
-    def weigh(self, costs: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.full(len(costs), 1 / len(costs))
+    def weigh(self, geodesics: Sequence[Geodesic]) -> NDArray[np.float64]:
+        return np.full(len(geodesics), 1 / len(geodesics))
