@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from lookalike.arrays import Vectors
+from lookalike.arrays import Indices, Vectors
 from lookalike.errors import InvalidInputError
 from lookalike.learning.constraints import Marks
 from lookalike.learning.metric import Features, Metric
@@ -36,6 +36,10 @@ def picture_count(features: Features) -> int:
     return len(next(iter(features.values())))
 
 
+def select(features: Features, rows: Indices) -> dict[str, Vectors]:
+    return {name: vectors[rows] for name, vectors in features.items()}
+
+
 class Learner(BaseEstimator, ABC):  # type: ignore[misc]
     """A scikit-learn estimator whose supervision is feedback sessions."""
 
@@ -44,8 +48,10 @@ class Learner(BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: FeaturesLike, sessions: Sequence[Session] = ()) -> Self:
         """Learn `metric_`. X is one array, or several by name with the strongest first."""
         features = as_features(X)
-        metric = self.learn(features, Marks.from_sessions(sessions, picture_count(features)))
-        if not np.isfinite(metric.transform(features)).all():
+        size = picture_count(features)
+        metric = self.learn(features, Marks.from_sessions(sessions, size))
+        probes = select(features, np.arange(0, size, 1 + size // 256))
+        if not np.isfinite(metric.transform(probes)).all():
             raise InvalidInputError(f"{type(self).__name__} found no finite metric for this data.")
         self.metric_ = metric
         return self

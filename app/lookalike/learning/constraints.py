@@ -20,6 +20,11 @@ from lookalike.learning.sessions import Session
 
 type Matrix = NDArray[np.float64]
 
+MINIMUM_SESSIONS = 10
+"""Fewer sessions than this say too little to learn from."""
+
+_SESSIONS_AT_ONCE = 4096
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -50,6 +55,23 @@ class Marks:
             self.relevant[rows], self.irrelevant[rows], self.queries[rows], self.weights[rows]
         )
 
+    def among(self, pictures: Indices) -> Self:
+        """The marks on these pictures only, which are numbered afresh in the order given."""
+        numbers = np.full(self.relevant.shape[1] + 1, -1)
+        numbers[pictures] = np.arange(len(pictures))
+        relevant, irrelevant = self.relevant[:, pictures], self.irrelevant[:, pictures]
+        return type(self)(relevant, irrelevant, numbers[self.queries], self.weights)
+
+    @property
+    def evidence(self) -> tuple[float, float]:
+        """How many different pictures stand behind the similar pairs, and behind the dissimilar.
+
+        Repeating a session adds nothing, and dissimilar pairs never count for more than similar.
+        """
+        paired = self.weights * (self.relevant_counts > 1)
+        together = float(np.minimum(paired @ self.relevant, 1).sum())
+        return together, min(together, float(np.minimum(paired @ self.irrelevant, 1).sum()))
+
     @property
     def relevant_counts(self) -> Indices:
         return np.diff(self.relevant.indptr).astype(np.int64)
@@ -69,9 +91,15 @@ class Marks:
 
 
 def contributor_weights(sessions: Sequence[Session]) -> NDArray[np.float64]:
-    """Each session's weight: no contributor counts for more than all the others together."""
-    counts = Counter(session.contributor for session in sessions)
-    voice = {who: min(n, len(sessions) - n or n) / n for who, n in counts.items()}
+    """Each session's weight: no contributor counts for more than all the others together.
+
+    That holds once the others have enough sessions to learn from. Until then, a passer-by's few
+    marks would silence a curator's thousands.
+    """
+    voice = {}
+    for who, own in Counter(session.contributor for session in sessions).items():
+        others = len(sessions) - own
+        voice[who] = others / own if own > others >= MINIMUM_SESSIONS else 1
     return np.array([voice[session.contributor] for session in sessions], dtype=np.float64)
 
 
@@ -90,9 +118,12 @@ def _cross_scatter(
 ) -> Matrix:
     degrees = (weights * right.sum(axis=1)) @ left + (weights * left.sum(axis=1)) @ right
     marked = np.flatnonzero(degrees)
-    points = vectors[marked].astype(np.float64)
-    cross = (left[:, marked] @ points).T @ (weights[:, None] * (right[:, marked] @ points))
-    scatter: Matrix = (points.T * degrees[marked]) @ points - cross - cross.T
+    points, left, right = vectors[marked].astype(np.float64), left[:, marked], right[:, marked]
+    scatter: Matrix = (points.T * degrees[marked]) @ points
+    for start in range(0, len(weights), _SESSIONS_AT_ONCE):
+        chunk = slice(start, start + _SESSIONS_AT_ONCE)
+        cross = (left[chunk] @ points).T @ (weights[chunk, None] * (right[chunk] @ points))
+        scatter -= cross + cross.T
     return scatter
 
 

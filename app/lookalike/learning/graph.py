@@ -1,24 +1,71 @@
-"""Which pictures lie next to which."""
+"""Which pictures lie next to which, and how marks redraw that."""
 
 import numpy as np
-from scipy.sparse import csgraph, csr_array
-from sklearn.neighbors import kneighbors_graph
+from scipy.sparse import csgraph, csr_array, diags_array, eye_array
 
-from lookalike.arrays import Vectors
-from lookalike.learning.constraints import Matrix
+from lookalike.arrays import Indices, Vectors, unit_length
+from lookalike.learning.constraints import Marks, Matrix
+from lookalike.learning.neighbours import nearest_among
+
+_MOST_PICTURES = 10_000
+_NEIGHBOURS = 20
+_MARK_WEIGHT = 3
+_REPULSION = 0.7
+_ROUNDS = 8
 
 
 def neighbour_graph(vectors: Vectors, neighbours: int) -> csr_array:
     """W: 1 where either picture is among the other's nearest."""
-    if len(vectors) < 2:
-        return csr_array((len(vectors), len(vectors)))
-    nearest = csr_array(kneighbors_graph(vectors, min(neighbours, len(vectors) - 1)))
-    return nearest.maximum(nearest.T)
+    rows, _ = nearest_among(vectors, vectors, neighbours + 1)
+    return _undirected(rows[:, 1:], np.ones(neighbours))
 
 
-def laplacian_scatter(vectors: Vectors, neighbours: int = 6) -> Matrix:
-    """X L X', where L is the normalised Laplacian of the neighbour graph."""
-    laplacian = csgraph.laplacian(neighbour_graph(vectors, neighbours), normed=True)
-    points = vectors - vectors.mean(axis=0, dtype=np.float64)
-    scatter: Matrix = points.T @ (laplacian @ points)
-    return scatter
+def laplacian_scatter(vectors: Vectors, graph: csr_array) -> Matrix:
+    """X L X', where L is the graph's normalised Laplacian."""
+    scatter: Vectors = vectors.T @ (csgraph.laplacian(graph, normed=True) @ vectors)
+    return scatter.astype(np.float64)
+
+
+def thinned(vectors: Vectors) -> Vectors:
+    """Evenly spaced rows, few enough for an exact neighbour graph."""
+    return vectors[:: -(-len(vectors) // _MOST_PICTURES)]
+
+
+def feedback_graph(vectors: Vectors, marks: Marks) -> csr_array:
+    """Each picture's ties: positive to its neighbours and to pictures marked relevant with it,
+    negative to those that marks set apart from it. A row's positive ties add up to 1."""
+    share = diags_array(marks.weights / np.sqrt(np.maximum(marks.relevant_counts, 1)))
+    relevant = (share @ marks.relevant).T.tocsr()
+    together, apart = relevant @ marks.relevant, relevant @ marks.irrelevant
+    votes = together - diags_array(together.diagonal()) - apart - apart.T
+    ties = _hubless_neighbours(vectors) + _MARK_WEIGHT * votes
+    # The loop keeps a picture in place when marks have cut all its other ties.
+    draws, repels = ties.maximum(0) + 1e-3 * eye_array(len(vectors)), (-ties).maximum(0)
+    drawn, repelled = draws.sum(axis=1), repels.sum(axis=1)
+    graph = diags_array(1 / drawn) @ draws - diags_array(_REPULSION / (drawn + repelled)) @ repels
+    return graph.astype(np.float32)
+
+
+def spread(vectors: Vectors, graph: csr_array, reach: float) -> Vectors:
+    """Let the ties move the pictures. A `reach` near 1 lets a mark act on far neighbours too."""
+    moved = vectors
+    for _ in range(_ROUNDS):
+        moved = (1 - reach) * vectors + reach * (graph @ moved)
+    return unit_length(moved)
+
+
+def _hubless_neighbours(vectors: Vectors) -> csr_array:
+    """Ties that weaken with rank. Pictures in crowded places, which are near to all, rank lower."""
+    rows, squared = nearest_among(vectors, vectors, 2 * _NEIGHBOURS + 1)
+    room = squared[:, : _NEIGHBOURS + 1].mean(axis=1)
+    order = (squared - room[rows] / 2)[:, 1:].argsort(axis=1)[:, :_NEIGHBOURS]
+    weights = 3 / np.arange(1, _NEIGHBOURS + 1)
+    return _undirected(np.take_along_axis(rows[:, 1:], order, axis=1), weights)
+
+
+def _undirected(neighbours: Indices, weight_by_rank: Matrix) -> csr_array:
+    size, count = neighbours.shape
+    weights = np.tile(weight_by_rank[:count].astype(np.float32), size)
+    starts = count * np.arange(size + 1)
+    directed = csr_array((weights, neighbours.ravel(), starts), shape=(size, size))
+    return directed.maximum(directed.T)

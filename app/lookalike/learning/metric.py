@@ -1,16 +1,22 @@
 """The stored map from features to a space where near means alike."""
 
 import io
+import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Self
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, Self, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lookalike.arrays import Vectors, unit_length
+from lookalike.learning.neighbours import nearest_among
 
 type Features = Mapping[str, Vectors]
 """Each feature's vectors by name, with rows in step and the strongest feature first."""
+
+_ROWS_AT_ONCE = 2048
 
 
 @dataclass(frozen=True)
@@ -38,10 +44,74 @@ class UnitLength:
         return unit_length(vectors)
 
 
-type Step = Affine | Linear | UnitLength
+@dataclass(frozen=True)
+class Kernel:
+    """The Gaussian kernel exp(-distance² / 2) to each landmark, for rows of unit length."""
 
-# Stored metrics name their steps and fields, so these names are part of the data format.
-_STEPS: dict[str, type[Step]] = {step.__name__: step for step in (Affine, Linear, UnitLength)}
+    landmarks: Vectors
+
+    def __call__(self, vectors: Vectors) -> Vectors:
+        return np.exp(vectors @ self.landmarks.T - 1)
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """Cut the columns into blocks of these widths, and put each through its own steps."""
+
+    widths: tuple[int, ...]
+    branches: tuple[tuple[Step, ...], ...]
+
+    def __call__(self, vectors: Vectors) -> Vectors:
+        blocks = np.hsplit(vectors, np.cumsum(self.widths[:-1], dtype=int))
+        return np.hstack(list(map(apply_steps, self.branches, blocks)))
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """Add the pulls of the nearest anchors, by Shepard's interpolation.
+
+    A weight grows without limit at its anchor and falls to zero where the anchor stops being among
+    the nearest. So the map is continuous, and flat at each anchor: a copy lands on its original.
+    The arrays are most of a stored metric, hence their half precision.
+    """
+
+    places: NDArray[np.float16]
+    pulls: NDArray[np.float16]
+    count: int
+
+    @cached_property
+    def _places(self) -> Vectors:
+        return self.places.astype(np.float32)
+
+    @cached_property
+    def _pulls(self) -> Vectors:
+        return self.pulls.astype(np.float32)
+
+    def __call__(self, vectors: Vectors) -> Vectors:
+        rows, squared = nearest_among(vectors, self._places, self.count + 1)
+        closeness = 1 / (squared + 1e-4)
+        weights = (closeness - closeness[:, -1:]) ** 2 + 1e-12
+        weights /= weights.sum(axis=1, keepdims=True)
+        moved: Vectors = vectors + np.vecmat(weights, self._pulls[rows])
+        return moved
+
+
+type Step = Affine | Linear | UnitLength | Kernel | SideBySide | Anchors
+
+
+def apply_steps(steps: tuple[Step, ...], vectors: Vectors) -> Vectors:
+    for step in steps:
+        vectors = step(vectors)
+    return vectors
+
+
+@dataclass(frozen=True)
+class Record:
+    """The sessions that a metric learned from, so that a successor can be judged fairly."""
+
+    fingerprints: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    scores: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    """How each scored while it was held out, or NaN."""
 
 
 @dataclass(frozen=True)
@@ -50,33 +120,50 @@ class Metric:
 
     features: tuple[str, ...]
     steps: tuple[Step, ...]
+    record: Record = field(default_factory=Record, repr=False)
 
     def transform(self, features: Features) -> Vectors:
-        vectors = np.hstack([features[name] for name in self.features], dtype=np.float32)
-        for step in self.steps:
-            vectors = step(vectors)
-        return np.ascontiguousarray(vectors, dtype=np.float32)
+        joined = np.hstack([features[name] for name in self.features], dtype=np.float32)
+        rows = np.atleast_2d(joined)
+        chunks = np.vsplit(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+        vectors = np.vstack([apply_steps(self.steps, chunk) for chunk in chunks], dtype=np.float32)
+        return np.ascontiguousarray(vectors if joined.ndim == 2 else vectors[0])
 
     def then(self, *steps: Step) -> Self:
-        return type(self)(self.features, self.steps + steps)
+        return replace(self, steps=self.steps + steps)
 
     def to_bytes(self) -> bytes:
-        """An .npz file that needs no pickle."""
-        arrays = {
-            f"{position}.{field.name}": getattr(step, field.name)
-            for position, step in enumerate(self.steps)
-            for field in fields(step)
-        }
-        kinds = [type(step).__name__ for step in self.steps]
-        np.savez(buffer := io.BytesIO(), features=self.features, steps=kinds, **arrays)
+        """An .npz file that needs no pickle: the arrays, and their arrangement as JSON."""
+        arrays: list[NDArray[Any]] = []
+
+        def describe(part: Any) -> dict[str, Any]:
+            if isinstance(part, np.ndarray):
+                arrays.append(part)
+                return {"array": f"arr_{len(arrays) - 1}"}
+            values = {each.name: getattr(part, each.name) for each in fields(part)}
+            return {"kind": type(part).__name__, **values}
+
+        layout = json.dumps(self, default=describe)
+        np.savez(buffer := io.BytesIO(), *arrays, layout=layout)
         return buffer.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
+    def from_bytes(cls, data: bytes) -> Metric:
         with np.load(io.BytesIO(data)) as arrays:
-            kinds = [_STEPS[name] for name in arrays["steps"]]
-            steps = tuple(
-                kind(*(arrays[f"{position}.{field.name}"] for field in fields(kind)))
-                for position, kind in enumerate(kinds)
-            )
-            return cls(tuple(arrays["features"].tolist()), steps)
+
+            def build(part: Any) -> Any:
+                match part:
+                    case {"array": name}:
+                        return arrays[name]
+                    case {"kind": kind, **values}:
+                        return _KINDS[kind](**{key: build(value) for key, value in values.items()})
+                    case list():
+                        return tuple(map(build, part))
+                return part
+
+            metric: Metric = build(json.loads(arrays["layout"].item()))
+        return metric
+
+
+# Stored metrics name these classes and their fields, so the names are part of the data format.
+_KINDS = {kind.__name__: kind for kind in (*get_args(Step.__value__), Record, Metric)}

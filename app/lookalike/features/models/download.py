@@ -1,6 +1,5 @@
 """Finds a model's published files: in the user's folder, in the hub's cache, or on the hub."""
 
-import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -51,11 +50,23 @@ def _reporter(on_download: Callable[[int, int], None] | None) -> Any:
 
     class Reporter(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})  # type: ignore[no-untyped-call]
+            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
+            # The hub's storage client writes bytes long after it receives them.
+            self.written = self.received = self.n
 
-        def update(self, n: int = 1) -> None:
-            self.n += n
+        def update(self, count: int = 1) -> None:
+            self.written += count
+            self._report()
+
+        def update_transfer(self, count: int) -> None:
+            self.received += count
+            self._report()
+
+        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+            pass
+
+        def _report(self) -> None:
             if on_download and self.total:
-                on_download(int(self.n), int(self.total))
+                on_download(min(max(self.written, self.received), self.total), self.total)
 
     return Reporter

@@ -7,7 +7,7 @@ import numpy as np
 from openvino import Model, Node
 from openvino import opset13 as ops
 from PIL import Image
-lazy from tokenizers import CompiledTokenizer, Tokenizer
+lazy from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from lookalike.arrays import Vectors
 from lookalike.features.feature import Extractor, ModelSource, TextEncoder
@@ -21,7 +21,6 @@ _REPOSITORY = "google/siglip2-base-patch16-224"
 # Both are fetched at once, so that words still work if the machine goes offline later.
 _FILES = ["model.safetensors", "tokenizer.json"]
 _TOKENS = 64
-_PADDING, _END = 0, 1
 _MOST_CHARACTERS = 4096  # More than 64 tokens can hold.
 
 
@@ -59,17 +58,10 @@ def _read_tokenizer(path: Path) -> CompiledTokenizer:
 
 
 def _token_ids(tokenizer: CompiledTokenizer, text: str) -> list[int]:
-    """As in training: lower case, an end mark, and padding, which the model does read."""
+    """Lower case, as in training. The tokenizer adds an end mark and pads to the full length."""
     words = " ".join(text.split())[:_MOST_CHARACTERS].lower()
-    encoding = tokenizer.encode(
-        words.encode(errors="ignore").decode(),  # Drops lone surrogates.
-        add_special_tokens=False,
-        encode_special_tokens=True,
-        padding=None,
-        truncation=None,
-    )
-    ids = [*encoding.ids[: _TOKENS - 1], _END]
-    return ids + [_PADDING] * (_TOKENS - len(ids))
+    words = words.encode(errors="ignore").decode()  # Drops lone surrogates.
+    return tokenizer.encode(words, encode_special_tokens=True, truncation=Truncation(_TOKENS)).ids
 
 
 def _build_picture_tower(weights: Weights, int8: bool) -> Model:

@@ -1,0 +1,25 @@
+"""Exact nearest neighbours in bounded memory, with NumPy alone."""
+
+import numpy as np
+
+from lookalike.arrays import Indices, Vectors
+
+_DISTANCES_AT_ONCE = 1_000_000
+
+
+def nearest_among(vectors: Vectors, pool: Vectors, count: int) -> tuple[Indices, Vectors]:
+    """For each row, up to `count` rows of `pool`, nearest first, and their squared distances."""
+    count = min(count, len(pool))
+    rows = np.empty((len(vectors), count), dtype=np.int64)
+    costs = np.empty((len(vectors), count), dtype=np.float32)
+    half_norms = np.vecdot(pool, pool) / 2
+    step = max(1, _DISTANCES_AT_ONCE // len(pool))
+    for start in range(0, len(vectors), step):
+        chunk = slice(start, start + step)
+        every = vectors[chunk] @ pool.T
+        np.subtract(half_norms, every, out=every)
+        best = np.argpartition(every, count - 1, axis=1)[:, :count]
+        order = np.take_along_axis(every, best, axis=1).argsort(axis=1)
+        rows[chunk] = np.take_along_axis(best, order, axis=1)
+        costs[chunk] = np.take_along_axis(every, rows[chunk], axis=1)
+    return rows, np.maximum(2 * costs + np.vecdot(vectors, vectors)[:, None], 0)

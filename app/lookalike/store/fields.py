@@ -1,0 +1,53 @@
+"""Catalogue fields, which belong to a place."""
+
+from collections.abc import Collection
+from itertools import groupby
+
+from sqlalchemy import Connection, exists, func, select, update
+
+from lookalike.store import places as place_store
+from lookalike.store.tables import fields, places
+
+
+def of_places(connection: Connection, place_ids: Collection[int]) -> dict[int, dict[str, str]]:
+    found: dict[int, dict[str, str]] = {place_id: {} for place_id in place_ids}
+    query = select(fields).where(fields.c.place_id.in_(place_ids)).order_by(fields.c.name)
+    for field in connection.execute(query):
+        found[field.place_id][field.name] = field.value
+    return found
+
+
+def commonest_values(connection: Connection, most: int) -> dict[str, list[str]]:
+    rank = func.row_number().over(
+        partition_by=fields.c.name, order_by=(func.count().desc(), fields.c.value)
+    )
+    ranked = (
+        select(fields.c.name, fields.c.value, rank.label("rank"))
+        .join(places)
+        .where(place_store.IS_LIVE)
+        .group_by(fields.c.name, fields.c.value)
+        .subquery()
+    )
+    rows = connection.execute(
+        select(ranked).where(ranked.c.rank <= most).order_by(ranked.c.name, ranked.c.rank)
+    )
+    return {name: [row.value for row in group] for name, group in groupby(rows, lambda r: r.name)}
+
+
+def follow_moves(connection: Connection, picture_ids: Collection[int]) -> None:
+    """Hand the fields of a vanished file to a place of the same picture that has none."""
+    has_fields = exists().where(fields.c.place_id == places.c.id)
+    query = select(places.c["id", "picture_id", "status"], has_fields.label("has_fields"))
+    found = connection.execute(
+        query.where(places.c.picture_id.in_(picture_ids)).order_by(places.c.id)
+    ).all()
+    heirs: dict[int, list[int]] = {}
+    for place in found:
+        if place.status != place_store.Status.GONE and not place.has_fields:
+            heirs.setdefault(place.picture_id, []).append(place.id)
+    for place in found:
+        vanished = place.status == place_store.Status.GONE
+        if vanished and place.has_fields and heirs.get(place.picture_id):
+            heir = heirs[place.picture_id].pop()
+            move = update(fields).where(fields.c.place_id == place.id).values(place_id=heir)
+            connection.execute(move)

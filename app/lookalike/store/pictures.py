@@ -1,0 +1,114 @@
+"""Pictures, and the file contents by which they are recognised."""
+
+from collections.abc import Collection, Mapping, Sequence
+from enum import StrEnum
+from itertools import batched
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, case, exists, func, insert, select, update
+
+from lookalike.store import fields, state
+from lookalike.store.database import MAX_PARAMETERS, Record
+from lookalike.store.places import BEST_FIRST, IS_LIVE
+from lookalike.store.tables import contents, folders, pictures, places
+
+
+class Status(StrEnum):
+    PRESENT = "present"
+    # It has no place now, but keeps its id, vectors and marks in case it turns up.
+    MISSING = "missing"
+    # The row stays, so that a scan does not bring it back.
+    DELETED = "deleted"
+
+
+IS_PRESENT = pictures.c.status == Status.PRESENT
+# The same test, worded so that SQLite picks a narrower index than the one on status.
+IS_STILL_PRESENT = pictures.c.status.not_in([Status.MISSING, Status.DELETED])
+_BY_ID = select(pictures).where(pictures.c.id.in_(bindparam("ids", expanding=True)))
+_WITH_PATHS = (
+    _BY_ID.with_only_columns(pictures.c["id", "width", "height"], places.c.path)
+    .select_from(pictures.join(places).outerjoin(folders))
+    .where(IS_STILL_PRESENT, IS_LIVE)
+    .order_by(*BEST_FIRST)
+)
+
+
+def by_id(connection: Connection, picture_ids: Collection[int]) -> dict[int, Record]:
+    return {
+        picture.id: picture
+        for ids in batched(picture_ids, MAX_PARAMETERS, strict=False)
+        for picture in connection.execute(_BY_ID, {"ids": ids})
+    }
+
+
+def with_first_path(connection: Connection, picture_ids: Collection[int]) -> dict[int, Record]:
+    """The size and shown path of those that are present."""
+    found: dict[int, Record] = {}
+    for ids in batched(picture_ids, MAX_PARAMETERS, strict=False):
+        for row in connection.execute(_WITH_PATHS, {"ids": ids}).all():
+            found.setdefault(row[0], row)
+    return found
+
+
+def by_content(connection: Connection, digests: Collection[str]) -> dict[str, Record]:
+    query = select(pictures, contents.c.digest.label("content")).join(contents)
+    rows = connection.execute(query.where(contents.c.digest.in_(digests)))
+    return {picture.content: picture for picture in rows}
+
+
+def by_preview(connection: Connection, digests: Collection[str]) -> dict[str, list[Record]]:
+    found: dict[str, list[Record]] = {}
+    for row in connection.execute(select(pictures).where(pictures.c.preview_digest.in_(digests))):
+        found.setdefault(row.preview_digest, []).append(row)
+    return found
+
+
+def add(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> dict[str, int]:
+    """Ids by digest. The pictures are missing until they have a place and are settled."""
+    if not rows:
+        return {}
+    new = insert(pictures).values(status=Status.MISSING, change=0)
+    added = connection.execute(new.returning(pictures.c.digest, pictures.c.id), rows)
+    ids = {picture.digest: picture.id for picture in added}
+    add_contents(connection, ids)
+    return ids
+
+
+def add_contents(connection: Connection, ids: Mapping[str, int]) -> None:
+    rows = [{"digest": digest, "picture_id": picture_id} for digest, picture_id in ids.items()]
+    connection.execute(insert(contents), rows)
+
+
+def set_values(connection: Connection, picture_ids: Collection[int], **values: Any) -> None:
+    """Change pictures, and let serving processes know."""
+    values["change"] = state.next_change(connection)
+    for ids in batched(picture_ids, MAX_PARAMETERS, strict=False):
+        connection.execute(update(pictures).where(pictures.c.id.in_(ids)).values(**values))
+
+
+def settle(connection: Connection, picture_ids: Collection[int | None]) -> None:
+    """Make pictures present or missing, as their places now say."""
+    status = case(
+        (pictures.c.status == Status.DELETED, Status.DELETED.value),
+        (exists().where(places.c.picture_id == pictures.c.id, IS_LIVE), Status.PRESENT.value),
+        else_=Status.MISSING.value,
+    )
+    for ids in batched(filter(None, picture_ids), MAX_PARAMETERS, strict=False):
+        set_values(connection, ids, status=status)
+        fields.follow_moves(connection, ids)
+
+
+def changed_since(connection: Connection, change: int) -> list[int]:
+    return list(connection.scalars(select(pictures.c.id).where(pictures.c.change > change)))
+
+
+def present_ids(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(pictures.c.id).where(IS_PRESENT).order_by(pictures.c.id)))
+
+
+def count(connection: Connection) -> int:
+    return connection.execute(select(func.count()).where(IS_PRESENT)).scalar_one()
+
+
+def any_present(connection: Connection) -> bool:
+    return connection.execute(select(exists().where(IS_PRESENT))).scalar_one()

@@ -1,0 +1,112 @@
+"""Looking through the collection, and at what is known about a picture."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from lookalike import store
+from lookalike.errors import NotFoundError
+from lookalike.store.database import Record
+from lookalike.store.filters import Filter
+from lookalike.store.places import Status, as_text
+from lookalike.workflows import originals
+from lookalike.workflows.installation import Installation
+
+
+@dataclass(frozen=True)
+class Page[T]:
+    items: list[T]
+    next: int | None
+    """Where the next page starts, if there is one."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    id: int
+    path: str
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Place:
+    folder: str | None
+    path: str
+    online: bool
+    external_id: str | None
+    fields: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Details(Picture):
+    taken_at: datetime | None
+    caption: str | None
+    places: list[Place]
+
+
+@dataclass(frozen=True)
+class Failure:
+    folder: str
+    path: str
+    reason: str
+
+
+def summaries(connection: Connection, picture_ids: Collection[int]) -> dict[int, Picture]:
+    """By id, for those that are in the collection."""
+    rows = store.pictures.with_first_path(connection, picture_ids)
+    return {key: Picture(key, row.path, row.width, row.height) for key, row in rows.items()}
+
+
+def page(installation: Installation, wanted: Filter, after: int, limit: int) -> Page[Picture]:
+    with installation.database.read() as connection:
+        ids = store.filters.page(connection, wanted, after, limit + 1)
+        found = summaries(connection, ids[:limit])
+    items = [found[key] for key in ids[:limit] if key in found]
+    return Page(items, ids[limit - 1] if len(ids) > limit else None)
+
+
+def details(installation: Installation, picture_id: int) -> Details:
+    picture = originals.present(installation, picture_id)
+    with installation.database.read() as connection:
+        rows = store.places.of_pictures(connection, [picture_id]).get(picture_id)
+        if not rows:
+            raise NotFoundError(f"There is no picture {picture_id}.")
+        fields = store.fields.of_places(connection, [row.id for row in rows])
+    places = [
+        Place(_folder_name(row), row.path, not row.offline, row.external_id, fields[row.id])
+        for row in rows
+    ]
+    size = picture.width, picture.height
+    return Details(picture_id, places[0].path, *size, picture.taken_at, picture.caption, places)
+
+
+def subfolders(installation: Installation, parent: str) -> dict[str, int]:
+    """The folders directly under a path, with how many files each holds."""
+    prefix = store.filters.folder_prefix(parent)
+    with installation.database.read() as connection:
+        return {prefix + row.name: row.images for row in store.places.subfolders(connection, prefix)}
+
+
+def field_values(installation: Installation, most: int) -> dict[str, list[str]]:
+    with installation.database.read() as connection:
+        return store.fields.commonest_values(connection, most)
+
+
+def failures(
+    installation: Installation, after: int = 0, limit: int | None = None
+) -> Page[Failure]:
+    with installation.database.read() as connection:
+        rows: Sequence[Record] = store.places.with_status(
+            connection, Status.FAILED, after=after, limit=limit and limit + 1
+        )
+    items = [Failure(as_text(row.raw_root), row.path, row.reason) for row in rows[:limit]]
+    return Page(items, rows[len(items) - 1].id if len(rows) > len(items) else None)
+
+
+def _folder_name(place: Record) -> str | None:
+    """Only the name: where it lies on the server is an admin's business."""
+    return place.raw_root and as_text(Path(os.fsdecode(place.raw_root)).name)

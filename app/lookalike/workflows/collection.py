@@ -1,0 +1,102 @@
+"""Uploading pictures to the collection, and deleting them from it."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sqlalchemy import Connection
+
+lazy import skimage.data
+
+from lookalike import store
+from lookalike.store.pictures import Status
+from lookalike.store.places import Status as PlaceStatus
+from lookalike.workflows import originals
+from lookalike.workflows.filling import fill_now
+from lookalike.workflows.ingest import admit
+from lookalike.workflows.installation import Installation
+from lookalike.workflows.reading import Reading, Request, Unusable, blame_crash, read
+
+_SAMPLES = (
+    "astronaut.png", "brick.png", "camera.png", "cell.png", "chelsea.png", "clock_motion.png",
+    "coffee.png", "coins.png", "grass.png", "gravel.png", "horse.png", "hubble_deep_field.jpg",
+    "ihc.png", "moon.png", "motorcycle_left.png", "motorcycle_right.png", "page.png",
+    "retina.jpg", "rocket.jpg", "text.png",
+)  # fmt: skip
+
+
+def upload(installation: Installation, file: BinaryIO, name: str) -> tuple[int, bool]:
+    """The picture's id, searchable on return, and whether it is new to the collection."""
+    with received(installation, file) as (path, reading), installation.database.write() as connection:
+        known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
+        is_new = known is None or known.status != Status.PRESENT
+        picture_id = keep(installation, connection, path, reading)
+        places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
+        if not any(place.folder_id is None for place in places):
+            store.places.add(connection, [upload_place(reading, picture_id, name)])
+        store.pictures.settle(connection, [picture_id])
+    fill_now(installation, picture_id, reading.preview.jpeg)
+    return picture_id, is_new
+
+
+@contextmanager
+def received(installation: Installation, file: BinaryIO) -> Iterator[tuple[Path, Reading]]:
+    """A scratch copy of an upload, read as any file of a folder is."""
+    with installation.files.receive(file) as path:
+        yield path, read_or_raise(installation, path)
+
+
+def read_or_raise(installation: Installation, path: Path) -> Reading:
+    result = blame_crash(installation.pool.run(read, Request(path)))
+    if isinstance(result, Unusable):
+        raise result.error
+    assert isinstance(result, Reading)
+    return result
+
+
+def keep(installation: Installation, connection: Connection, path: Path, reading: Reading) -> int:
+    """Store a received file and admit its picture. Uploading a deleted one brings it back."""
+    known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
+    if known and known.status == Status.DELETED:
+        store.pictures.set_values(connection, [known.id], status=Status.MISSING)
+    installation.files.keep_upload(path, reading.digest)
+    return admit(installation, connection, [(reading, None)])[reading.digest]
+
+
+def upload_place(reading: Reading, picture_id: int, name: str) -> dict[str, object]:
+    file_name = store.places.as_text(re.split(r"[/\\]", name)[-1])[-255:]
+    return {
+        "raw_path": reading.digest.encode(),
+        "path": file_name or "upload",
+        "status": PlaceStatus.READY,
+        "picture_id": picture_id,
+    }
+
+
+def add_samples(installation: Installation) -> int:
+    for name in _SAMPLES:
+        with Path(skimage.data.legacy_data_dir, name).open("rb") as file:
+            upload(installation, file, name)
+    return len(_SAMPLES)
+
+
+def delete(installation: Installation, picture_id: int) -> None:
+    """Files in folders are left alone. An upload's copy is ours, and goes with the preview."""
+    picture = originals.present(installation, picture_id)
+    with installation.database.write() as connection:
+        places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
+        uploads = [place for place in places if place.folder_id is None]
+        store.places.remove(connection, [place.id for place in uploads])
+        store.vectors.drop_pictures(connection, [picture_id])
+        store.pictures.set_values(
+            connection, [picture_id], status=Status.DELETED, caption=None, taken_at=None
+        )
+    # After the commit, so that a failure loses nothing; as a writer, so that no upload races it.
+    with installation.database.write() as connection:
+        if store.pictures.by_id(connection, [picture_id])[picture_id].status == Status.DELETED:
+            installation.files.preview(picture.digest).unlink(missing_ok=True)
+            for place in uploads:
+                (installation.files.uploads / os.fsdecode(place.raw_path)).unlink(missing_ok=True)

@@ -1,0 +1,76 @@
+"""Everything that workflows share within one process."""
+
+from typing import Self
+
+from sqlalchemy import URL
+
+from lookalike import store
+from lookalike.errors import UnavailableError
+from lookalike.features import FEATURES
+from lookalike.settings import ALWAYS_ON, Settings
+from lookalike.store.database import Database
+from lookalike.store.files import DataDirectory
+from lookalike.store.migrate import migrate
+from lookalike.workflows.extraction import Extractors
+from lookalike.workflows.pool import Pool
+from lookalike.workflows.spaces import Spaces
+
+
+
+class Installation:
+    """One collection with its feedback and metrics. Opening it creates or upgrades it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        try:
+            self.files = DataDirectory(settings.data_dir)
+        except OSError as error:
+            raise UnavailableError(f"Cannot use {settings.data_dir}: {error.strerror}.") from error
+        default_url = URL.create("sqlite", database=str(self.files.database))
+        self.database = Database(settings.database_url or default_url)
+        migrate(self.database)
+        self._register_features()
+        self.pool = Pool()
+        self.extractors = Extractors(settings, self._note_download)
+        self.spaces = Spaces(self.database)
+        self._download_noted = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.pool.close()
+        self.database.close()
+
+    def _register_features(self) -> None:
+        """Give each of this release's features a row, and notice those whose version changed."""
+        wanted = {name: feature.version for name, feature in FEATURES.items()}
+        with self.database.read() as connection:
+            known = {row.name: row.filling_version for row in store.features.every(connection)}
+        if wanted.items() <= known.items():
+            return
+        with self.database.write() as connection:
+            known = {row.name: row.filling_version for row in store.features.every(connection)}
+            for name, version in wanted.items():
+                if name not in known:
+                    store.features.add(
+                        connection,
+                        name=name,
+                        enabled=name == ALWAYS_ON,
+                        serving_version=version if name == ALWAYS_ON else None,
+                        filling_version=version,
+                    )
+                elif known[name] != version:
+                    store.features.set_values(
+                        connection, name, filling_version=version, filled_through=0
+                    )
+
+    def _note_download(self, name: str, received: int, expected: int) -> None:
+        """Through the database, since the process that shows progress is often another."""
+        fraction = round(received / max(expected, 1), 2)
+        if fraction != self._download_noted:
+            self._download_noted = fraction
+            with self.database.write() as connection:
+                store.features.set_values(
+                    connection, name, download=fraction if fraction < 1 else None
+                )

@@ -1,0 +1,90 @@
+"""Listing the files under a folder, without reading any."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from stat import S_ISDIR, S_ISREG
+
+from lookalike.imaging.formats import recognise
+
+# What operating systems and storage appliances keep beside people's files.
+_HOUSEKEEPING = frozenset(
+    {
+        "#recycle", "#snapshot", "$recycle.bin", "@eadir", "@recently-snapshot", "@recycle",
+        "__macosx", "lost+found", "recycled", "recycler", "system volume information",
+    }
+)  # fmt: skip
+
+
+@dataclass
+class Listing:
+    """Paths are relative to the root, with forward slashes."""
+
+    files: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Size, and modification time in nanoseconds."""
+    problems: dict[str, str] = field(default_factory=dict)
+
+
+def list_folder(root: Path, skip: Sequence[Path], may_follow: Callable[[Path], bool]) -> Listing:
+    """Raises OSError only if the root itself cannot be listed.
+
+    `may_follow` is given the real path that a link leads to.
+    """
+    listing = Listing()
+    skipped = {str(path) for path in skip}
+    # With the real paths that led to each, by which a loop is told.
+    directories: list[tuple[Path, str, tuple[Path, ...]]] = [(root.resolve(), "", ())]
+    while directories:
+        directory, prefix, above = directories.pop()
+        trail = (*above, directory)
+        try:
+            with os.scandir(directory) as scan:
+                entries = [entry for entry in scan if not _is_housekeeping(entry.name)]
+        except OSError as error:
+            if not prefix:
+                raise
+            listing.problems[prefix[:-1]] = f"The folder cannot be read: {error.strerror}."
+            continue
+        for entry in entries:
+            name, real = prefix + entry.name, entry.path
+            try:
+                if entry.is_symlink():
+                    real = str(_follow(Path(real), trail, may_follow))
+                stat = entry.stat()
+            except OSError as error:
+                kind = "link cannot be followed" if entry.is_symlink() else "file cannot be read"
+                listing.problems[name] = f"The {kind}: {error.strerror}."
+                continue
+            if S_ISREG(stat.st_mode):
+                listing.files[name] = (stat.st_size, stat.st_mtime_ns)
+            elif S_ISDIR(stat.st_mode) and real not in skipped:
+                directories.append((Path(real), name + "/", trail))
+    return listing
+
+
+def picture_files(folder: Path) -> list[Path]:
+    """The files under a folder that begin as pictures do, sorted."""
+    listing = list_folder(folder, skip=(), may_follow=lambda _: True)
+    return [path for path in sorted(folder / name for name in listing.files) if _is_picture(path)]
+
+
+def _is_picture(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return recognise(file) is not None
+    except OSError:
+        return True  # Reading it will say what is wrong.
+
+
+def _is_housekeeping(name: str) -> bool:
+    return name[0] == "." or name.lower() in _HOUSEKEEPING
+
+
+def _follow(link: Path, trail: Sequence[Path], may_follow: Callable[[Path], bool]) -> Path:
+    target = link.resolve(strict=True)
+    if any(directory.is_relative_to(target) for directory in trail):
+        raise OSError(0, "it leads back to a folder above it")
+    if not may_follow(target):
+        raise OSError(0, "it leads outside the added folders, so add its target's folder too")
+    return target

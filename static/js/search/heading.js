@@ -1,0 +1,80 @@
+// Says what the grid shows, and what ranked it.
+import { button, byId, el, fill } from "../shared/dom.js";
+import { fileName, formatNumber, plural } from "../shared/format.js";
+import { thumb } from "../shared/pictures.js";
+import { on } from "./events.js";
+import { go, openPicture, reload, visit } from "./navigation.js";
+import { status } from "./status.js";
+import { startCrop } from "./viewer.js";
+
+const queryPicture = byId("query-picture");
+
+function drawTitle() {
+  const { search, browsing } = visit;
+  const picture = browsing ? null : search.picture;
+  byId("title").textContent = title();
+  document.title = `${title()} · Lookalike`;
+  fill(queryPicture, picture && thumb(picture));
+  queryPicture.hidden = byId("crop-query").hidden = !picture;
+  byId("add-examples").hidden = browsing;
+  byId("add-pictures")?.toggleAttribute("hidden", !browsing);
+}
+
+function title() {
+  const { search, browsing } = visit;
+  if (browsing) return search ? "Pick examples" : "Collection";
+  if (search.query.text) return `“${search.query.text}”`;
+  return `Similar to ${search.query.image_id ? fileName(search.picture.path) : "your picture"}`;
+}
+
+function drawSubtitle() {
+  if (!visit) return;
+  const parts = fill(el("p"), visit.browsing ? aboutCollection() : aboutRanking(), indexing());
+  // Redrawn at every poll, so left alone unless it differs: a button in it may have the focus.
+  if (parts.textContent !== byId("subtitle").textContent) fill(byId("subtitle"), [...parts.childNodes]);
+  byId("open-export").disabled = !visit.listing.pictures.length && !visit.search?.marks.size;
+}
+
+function aboutCollection() {
+  const { listing, filter, find, search } = visit;
+  const added = status.images - listing.collectionSize;
+  let count = plural(status.images, "picture");
+  if (find || Object.keys(filter).length) {
+    count = `${formatNumber(listing.pictures.length)}${listing.complete ? "" : "+"} of ${count}`;
+  }
+  return [
+    el("span", { class: "numeric" }, count),
+    !search && el("span", { class: "wide-only aside" }, "Click one to find others like it"),
+    added > 0 && button(`Show ${formatNumber(added)} new`, reload, { kind: "link" }),
+  ];
+}
+
+function aboutRanking() {
+  const { metric, examples } = visit.listing;
+  if (!metric) return null;
+  const active = metric === status.metric.version;
+  const marks = examples.relevant.length + examples.irrelevant.length;
+  const learned = `learned metric ${metric}${active ? ` (${status.metric.learner})` : ""}`;
+  const useActive = () => go({ metric: null }, { replace: true });
+  return [
+    el("span", {}, `Ranked by ${metric === 1 ? "the untrained metric" : learned}`),
+    marks > 0 && el("span", { class: "aside" }, `Refined by ${plural(marks, "mark")}`),
+    !active && button(`Use metric ${status.metric.version}`, useActive, { kind: "link" }),
+  ];
+}
+
+function indexing() {
+  if (!status.pending) return null;
+  const label = `Indexing, ${formatNumber(status.pending)} to go`;
+  return el("span", { class: "badge numeric" }, el("span", { class: "spinner" }), label);
+}
+
+queryPicture.addEventListener("click", () => openPicture("query"));
+byId("crop-query").addEventListener("click", () => {
+  openPicture("query");
+  startCrop();
+});
+byId("add-examples").addEventListener("click", () => go({ browsing: true }));
+
+on("visit", drawTitle);
+on(["visit", "pictures", "status"], drawSubtitle);
