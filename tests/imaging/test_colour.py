@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -63,6 +65,27 @@ def test_a_profile_is_applied(name):
     stored = Image.merge("RGB", photo().split()[::-1])
     content = saved(stored, name, icc_profile=profile_with_red_and_blue_exchanged())
     assert difference(pixels_of(content), photo()) < 5
+
+
+@pytest.mark.parametrize("name", ["HEIF", "AVIF"])
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored", "shown"),
+    [
+        (1, 13, (200, 100, 50), (200, 100, 50)),
+        (12, 13, (234, 51, 35), (255, 0, 0)),  # sRGB's red in Display P3
+        (9, 13, (155, 246, 84), (0, 255, 0)),  # and its green in BT.2020
+        (9, 16, (97, 97, 97), (100, 100, 100)),  # ITU-R BT.2408's gray card of 26 nits, in PQ
+        (9, 18, (97, 97, 97), (100, 100, 100)),  # and in HLG
+        (9, 16, (192, 192, 192), (249, 249, 249)),  # 1,000 nits is bright, but not clipped
+    ],
+)
+def test_a_colour_space_named_by_numbers_is_converted(name, primaries, transfer, stored, shown):
+    content = saved(Image.new("RGB", (64, 64), stored), name, quality=100, save_nclx_profile=True)
+    start = content.index(b"colrnclx") + 8
+    content = content[:start] + struct.pack(">2H", primaries, transfer) + content[start + 4 :]
+    # Compared as light, because near black one stored level is worth many shown ones.
+    light = (pixels_of(content)[32, 32] / 255) ** 2.2
+    assert light == pytest.approx((np.array(shown) / 255) ** 2.2, abs=0.02)
 
 
 @pytest.mark.parametrize(

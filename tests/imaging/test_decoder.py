@@ -160,21 +160,26 @@ def test_a_200_megapixel_photo_is_read():
     assert Image.open(io.BytesIO(preview.jpeg)).size == (341, 256)
 
 
-def test_a_failing_drive_gives_its_reason():
+@pytest.mark.parametrize("readable", [0, 100])
+def test_a_failing_drive_gives_its_reason(readable):
     class FailingDrive(io.BytesIO):
         def read(self, size=-1):
-            raise OSError(errno.EIO, "Input/output error")
+            if size < 0 or self.tell() + size > readable:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(size)
 
-    with pytest.raises(UnusablePictureError, match="Input/output error"):
-        make_preview(FailingDrive())
+    with pytest.raises(UnusablePictureError, match="read: Input/output error") as caught:
+        make_preview(FailingDrive(saved(photo(), "JPEG")))
+    assert isinstance(caught.value.__cause__, OSError)
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", MEDIA_TYPES)
 def test_damage_gives_a_picture_or_a_reason_and_nothing_else(name):
     whole = saved(photo(48, 32), name)
-    with pytest.raises(UnusablePictureError, match="incomplete, damaged"):
+    with pytest.raises(UnusablePictureError, match="incomplete, damaged") as caught:
         preview_of(whole[: len(whole) // 2])
+    assert caught.value.__cause__ is None  # or scans would try the file again and again
 
     random = np.random.default_rng(0)
     for _ in range(25):

@@ -83,9 +83,28 @@ def test_an_impossible_date_is_none(date):
     assert metadata_of(exif=exif).taken_at is None
 
 
-def test_a_title_typed_in_windows():
-    exif = exif_of({TAG.XPTitle: "Kraan 港\0".encode("utf-16-le")})
+@pytest.mark.parametrize("tag", [TAG.XPTitle, TAG.XPSubject, TAG.XPComment])
+def test_text_typed_in_windows(tag):
+    exif = exif_of({tag: "Kraan 港\0".encode("utf-16-le")})
     assert metadata_of(exif=exif).caption == "Kraan 港"
+
+
+def test_a_headline_or_a_title_stands_in_for_a_missing_caption():
+    fields = {120: b"Caption", 105: b"Headline", 5: b"Title"}
+    for number, text in list(fields.items()):
+        assert metadata_of(extra=iptc_of(fields)).caption == text.decode()
+        del fields[number]
+    headline = xmp_of("News").replace(b"dc:description", b"photoshop:Headline")
+    assert metadata_of(xmp=headline).caption == "News"
+
+
+@pytest.mark.parametrize("keyword", ["Description", "Title"])
+def test_the_text_chunks_of_a_png(keyword):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_text(keyword, "Zürich 港")
+    chunks.add_text("Creation Time", "1935:06:02 14:05:07")
+    found = metadata_of("PNG", pnginfo=chunks)
+    assert found == Metadata(datetime(1935, 6, 2, 14, 5, 7), "Zürich 港")
 
 
 @pytest.mark.parametrize(
@@ -103,6 +122,7 @@ def test_a_title_typed_in_windows():
         (b"DCIM\\100GOPRO\\GOPR0001.JPG", None),
         (b"<Digimax S500 / Kenox S500>", None),
         (b"default", None),
+        (b"Created with GIMP", None),
         (b"               ", None),
     ],
     ids=lambda value: ascii(value)[:30],

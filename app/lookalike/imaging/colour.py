@@ -7,6 +7,8 @@ from functools import lru_cache, partial
 import numpy as np
 from PIL import Image, ImageCms
 
+from lookalike.imaging.code_points import CodePoints
+
 type Flattener = Callable[[Image.Image], Image.Image]
 
 _RESIZABLE_MODES = {"L", "RGB", "CMYK", "LAB"}
@@ -23,7 +25,9 @@ def flattener(image: Image.Image) -> Flattener:
 
 
 def to_srgb(image: Image.Image, profile: object) -> Image.Image:
-    """Convert a flattened picture by its ICC profile, if that is usable."""
+    """Convert a flattened picture by its code points or its ICC profile, if that is usable."""
+    if isinstance(profile, CodePoints):
+        return profile.to_srgb(image)
     if isinstance(profile, bytes) and (transform := _transform(profile, image.mode)):
         return transform.apply(image)
     return image if image.mode == "RGB" else image.convert("RGB")

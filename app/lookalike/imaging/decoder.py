@@ -1,5 +1,6 @@
 """The one decoder: any file in, an upright, opaque sRGB picture or a plain reason out."""
 
+import errno
 import io
 import math
 import warnings
@@ -12,6 +13,7 @@ from PIL import ExifTags, Image, ImageFile, PngImagePlugin
 
 from lookalike.errors import LookalikeError, TooLargeError, UnusablePictureError
 from lookalike.imaging import cut_jpeg
+from lookalike.imaging.code_points import CodePoints
 from lookalike.imaging.colour import to_srgb
 from lookalike.imaging.formats import FORMATS, MOST_MEGAPIXELS, OTHER_SUFFIXES, Format, recognise
 from lookalike.imaging.geometry import WHOLE, Box, Orientation, Size, shrink
@@ -53,11 +55,14 @@ def media_type(file: BinaryIO) -> str:
 
 
 def decode(file: BinaryIO, scale_for: ScaleRule, box: Box = WHOLE) -> Decoded:
-    """Decode the part `box` of a file's primary picture, never enlarging it."""
+    """Decode the part `box` of a file's primary picture, never enlarging it.
+
+    An error has an OSError as its cause only when the drive is at fault, and not the content.
+    """
     try:
         found = _readable_format(file)
     except OSError as error:
-        raise UnusablePictureError(f"The file cannot be read: {error}.") from error
+        raise _unreadable(error) from error
     try:
         return _decode_as(found, file, scale_for, box)
     except LookalikeError:
@@ -67,9 +72,16 @@ def decode(file: BinaryIO, scale_for: ScaleRule, box: Box = WHOLE) -> Decoded:
     except MemoryError:
         raise TooLargeError("There is not enough memory to decode the picture.") from None
     except Exception as error:  # Pillow's plugins answer damaged files with errors of every kind.
+        # Their own OSErrors have no number, but for a seek to a nonsensical place.
+        if isinstance(error, OSError) and error.errno not in {None, errno.EINVAL}:
+            raise _unreadable(error) from error
         raise UnusablePictureError(
             f"The {found.name} file is incomplete, damaged or of an unsupported kind."
-        ) from error
+        ) from None
+
+
+def _unreadable(error: OSError) -> UnusablePictureError:
+    return UnusablePictureError(f"The file cannot be read: {error.strerror}.")
 
 
 def _readable_format(file: BinaryIO) -> Format:
@@ -86,12 +98,12 @@ def _readable_format(file: BinaryIO) -> Format:
 
 def _decode_as(found: Format, file: BinaryIO, scale_for: ScaleRule, box: Box) -> Decoded:
     try:
-        return _render(_open(file, found), scale_for, box)
+        return _render(file, found, scale_for, box)
     except OSError:
         file.seek(0)
         if found.plugin != "JPEG" or not (mended := cut_jpeg.mend(file.read())):
             raise
-    return _render(_open(io.BytesIO(mended), found), scale_for, box)
+    return _render(io.BytesIO(mended), found, scale_for, box)
 
 
 def _open(file: BinaryIO, found: Format) -> ImageFile.ImageFile:
@@ -117,7 +129,8 @@ def _is_raw_thumbnail(tags: Image.Exif) -> bool:
     )
 
 
-def _render(image: ImageFile.ImageFile, scale_for: ScaleRule, box: Box) -> Decoded:
+def _render(file: BinaryIO, found: Format, scale_for: ScaleRule, box: Box) -> Decoded:
+    image = _open(file, found)
     if image.format == "PNG":
         image.load()  # Its metadata may follow the pixels.
     metadata = read_metadata(image)
@@ -134,7 +147,8 @@ def _render(image: ImageFile.ImageFile, scale_for: ScaleRule, box: Box) -> Decod
 
     region = left * width, top * height, right * width, bottom * height
     small = shrink(image, region, _scaled(part, scale, scale))
-    upright = orientation.turn(to_srgb(small, image.info.get("icc_profile")))
+    profile = image.info.get("icc_profile") or CodePoints.of(image, file)
+    upright = orientation.turn(to_srgb(small, profile))
     return Decoded(upright, orientation.turn_size(part), metadata)
 
 

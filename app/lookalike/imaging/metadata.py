@@ -1,4 +1,4 @@
-"""The date and caption embedded in a picture, from EXIF, IPTC and XMP."""
+"""The date and caption embedded in a picture, from EXIF, IPTC, XMP and PNG's own text."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -13,9 +13,12 @@ from PIL import ExifTags, ImageFile, IptcImagePlugin
 _LONGEST_CAPTION = 2000  # IPTC's own limit
 
 _EXIF = ExifTags.Base
-_IPTC_DATE, _IPTC_TIME, _IPTC_CAPTION = (2, 55), (2, 60), (2, 120)
+_WINDOWS_TAGS = (_EXIF.XPTitle, _EXIF.XPSubject, _EXIF.XPComment)
+_IPTC_DATE, _IPTC_TIME = (2, 55), (2, 60)
+_IPTC_TITLE, _IPTC_HEADLINE, _IPTC_CAPTION = (2, 5), (2, 105), (2, 120)
 _XMP_CAPTION = "{http://purl.org/dc/elements/1.1/}description"
 _XMP_TITLE = "{http://purl.org/dc/elements/1.1/}title"
+_XMP_HEADLINE = "{http://ns.adobe.com/photoshop/1.0/}Headline"
 _XMP_TAKEN = "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal"
 _XMP_CREATED = "{http://ns.adobe.com/photoshop/1.0/}DateCreated"
 _XMP_DIGITISED = "{http://ns.adobe.com/xap/1.0/}CreateDate"
@@ -25,7 +28,8 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 _BOILERPLATE = re.compile(
     r"(olympus|sony|minolta|konica minolta|samsung|sanyo|kodak|casio|pentax|ge)"
     r"( digital)?( still)? (camera|dsc)( pictures)?|digital (still )?camera|<.* / .*>"
-    r"|default|untitled|exif_jpeg_\w+|dcim[\\/].*|(img|dsc[fn]?)_?\d+(\.\w+)?|[-_.*? ]*",
+    r"|default|untitled|exif_jpeg_\w+|dcim[\\/].*|(img|dsc[fn]?)_?\d+(\.\w+)?|[-_.*? ]*"
+    r"|created with( the)? gimp",
     re.IGNORECASE,
 )
 
@@ -46,13 +50,19 @@ def read_metadata(image: ImageFile.ImageFile) -> Metadata:
         f"{_text(iptc.get(_IPTC_DATE))}T{_text(iptc.get(_IPTC_TIME))}",
         exif.get(_EXIF.DateTimeDigitized),
         xmp.get(_XMP_DIGITISED),
+        image.info.get("Creation Time"),
     )
     captions = (
         xmp.get(_XMP_CAPTION),
         iptc.get(_IPTC_CAPTION),
         exif.get(_EXIF.ImageDescription),
+        image.info.get("Description"),
+        xmp.get(_XMP_HEADLINE),
+        iptc.get(_IPTC_HEADLINE),
         xmp.get(_XMP_TITLE),
-        exif.get(_EXIF.XPTitle),
+        iptc.get(_IPTC_TITLE),
+        image.info.get("Title"),
+        *map(exif.get, _WINDOWS_TAGS),
     )
     return Metadata(
         taken_at=next(filter(None, map(_date, dates)), None),
@@ -81,8 +91,9 @@ def _exif(image: ImageFile.ImageFile) -> dict[int, object]:
     tags: dict[int, object] = {
         tag: exif.get(tag) for tag in (_EXIF.ImageDescription, _EXIF.DateTimeOriginal)
     }
-    if isinstance(title := exif.get(_EXIF.XPTitle), bytes):
-        tags[_EXIF.XPTitle] = title.decode("utf-16-le", "ignore")
+    for tag in _WINDOWS_TAGS:
+        if isinstance(typed := exif.get(tag), bytes):
+            tags[tag] = typed.decode("utf-16-le", "ignore")
     with suppress(Exception):
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
     return tags
