@@ -16,5 +16,5 @@ type Indices = NDArray[np.int64]
 def unit_length(vectors: Vectors) -> Vectors:
     """Scale each row to length 1. A zero row stays zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Vectors = vectors / np.maximum(lengths, np.float32(1e-12))
+    scaled: Vectors = np.divide(vectors, np.maximum(lengths, np.float32(1e-12)))
     return scaled

@@ -23,7 +23,8 @@ class ExactIndex:
         """The rows of those ids that are here, in the order given."""
         rows = np.searchsorted(self.ids, ids)
         inside = rows < len(self.ids)
-        return rows[inside][self.ids[rows[inside]] == ids[inside]]
+        found: Indices = rows[inside][self.ids[rows[inside]] == ids[inside]]
+        return found
 
     def nearest(
         self, target: Vectors, count: int, hidden: Indices, allowed: Indices | None

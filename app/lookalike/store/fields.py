@@ -37,7 +37,7 @@ def commonest_values(connection: Connection, most: int) -> dict[str, list[str]]:
 def follow_moves(connection: Connection, picture_ids: Collection[int]) -> None:
     """Hand the fields of a vanished file to a place of the same picture that has none."""
     has_fields = exists().where(fields.c.place_id == places.c.id)
-    query = select(places.c["id", "picture_id", "status"], has_fields.label("has_fields"))
+    query = select(*places.c["id", "picture_id", "status"], has_fields.label("has_fields"))
     found = connection.execute(
         query.where(places.c.picture_id.in_(picture_ids)).order_by(places.c.id)
     ).all()

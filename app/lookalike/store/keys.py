@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, insert, select, update
 from lookalike.store.database import Record
 from lookalike.store.tables import keys, sessions
 
-_BY_DIGEST = select(keys.c["id", "name", "role"]).where(keys.c.digest == bindparam("digest"))
+_BY_DIGEST = select(*keys.c["id", "name", "role"]).where(keys.c.digest == bindparam("digest"))
 
 
 def add(connection: Connection, **values: Any) -> int:

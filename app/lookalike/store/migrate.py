@@ -3,7 +3,6 @@
 from importlib.resources import files
 
 from sqlalchemy import Connection, inspect, text
-
 lazy from alembic import command
 lazy from alembic.config import Config
 lazy from alembic.script import ScriptDirectory

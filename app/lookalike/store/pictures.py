@@ -26,7 +26,7 @@ IS_PRESENT = pictures.c.status == Status.PRESENT
 IS_STILL_PRESENT = pictures.c.status.not_in([Status.MISSING, Status.DELETED])
 _BY_ID = select(pictures).where(pictures.c.id.in_(bindparam("ids", expanding=True)))
 _WITH_PATHS = (
-    _BY_ID.with_only_columns(pictures.c["id", "width", "height"], places.c.path)
+    _BY_ID.with_only_columns(*pictures.c["id", "width", "height"], places.c.path)
     .select_from(pictures.join(places).outerjoin(folders))
     .where(IS_STILL_PRESENT, IS_LIVE)
     .order_by(*BEST_FIRST)

@@ -58,7 +58,7 @@ def remove(connection: Connection, place_ids: Collection[int]) -> None:
 
 def in_folder(connection: Connection, folder_id: int) -> Sequence[Record]:
     columns = places.c["id", "raw_path", "size", "mtime_ns", "status", "reason", "picture_id"]
-    return connection.execute(select(columns).where(places.c.folder_id == folder_id)).all()
+    return connection.execute(select(*columns).where(places.c.folder_id == folder_id)).all()
 
 
 def of_pictures(connection: Connection, picture_ids: Collection[int]) -> dict[int, list[Record]]:

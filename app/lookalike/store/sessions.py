@@ -57,13 +57,13 @@ def count_marks(connection: Connection, number: int) -> int:
 
 def trusted(connection: Connection) -> Sequence[Record]:
     """The sessions to learn from, oldest first."""
-    query = select(sessions.c["number", "key_id", "image_id", "upload_id"]).outerjoin(keys)
+    query = select(*sessions.c["number", "key_id", "image_id", "upload_id"]).outerjoin(keys)
     return connection.execute(query.where(_IS_TRUSTED).order_by(sessions.c.number)).all()
 
 
 def every_mark(connection: Connection) -> Iterable[Record]:
     columns = judgements.c["session_number", "picture_id", "relevant"]
-    query = select(columns).order_by(judgements.c.session_number, judgements.c.picture_id)
+    query = select(*columns).order_by(judgements.c.session_number, judgements.c.picture_id)
     return connection.execute(query)
 
 

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import batched
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select
+from sqlalchemy import ColumnElement, Connection, and_, delete, exists, func, insert, select
 
 from lookalike.arrays import Indices, Vectors
 from lookalike.store.database import MAX_PARAMETERS, Record
@@ -90,4 +90,4 @@ def _lacks(feature: Record) -> ColumnElement[bool]:
     has_vector = exists().where(
         vectors.c.picture_id == pictures.c.id, _of(feature.name, feature.filling_version)
     )
-    return (pictures.c.change > feature.filled_through) & IS_STILL_PRESENT & ~has_vector
+    return and_(pictures.c.change > feature.filled_through, IS_STILL_PRESENT, ~has_vector)

@@ -88,7 +88,9 @@ def subfolders(installation: Installation, parent: str) -> dict[str, int]:
     """The folders directly under a path, with how many files each holds."""
     prefix = store.filters.folder_prefix(parent)
     with installation.database.read() as connection:
-        return {prefix + row.name: row.images for row in store.places.subfolders(connection, prefix)}
+        return {
+            prefix + row.name: row.images for row in store.places.subfolders(connection, prefix)
+        }
 
 
 def field_values(installation: Installation, most: int) -> dict[str, list[str]]:
@@ -96,9 +98,7 @@ def field_values(installation: Installation, most: int) -> dict[str, list[str]]:
         return store.fields.commonest_values(connection, most)
 
 
-def failures(
-    installation: Installation, after: int = 0, limit: int | None = None
-) -> Page[Failure]:
+def failures(installation: Installation, after: int = 0, limit: int | None = None) -> Page[Failure]:
     with installation.database.read() as connection:
         rows: Sequence[Record] = store.places.with_status(
             connection, Status.FAILED, after=after, limit=limit and limit + 1

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sqlalchemy import Connection
-
 lazy import skimage.data
 
 from lookalike import store
@@ -30,7 +29,10 @@ _SAMPLES = (
 
 def upload(installation: Installation, file: BinaryIO, name: str) -> tuple[int, bool]:
     """The picture's id, searchable on return, and whether it is new to the collection."""
-    with received(installation, file) as (path, reading), installation.database.write() as connection:
+    with (
+        received(installation, file) as (path, reading),
+        installation.database.write() as connection,
+    ):
         known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
         is_new = known is None or known.status != Status.PRESENT
         picture_id = keep(installation, connection, path, reading)

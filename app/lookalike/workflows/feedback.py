@@ -42,6 +42,8 @@ class LoggedSession:
     marks: list[Mark]
     """Those on pictures that are still in the collection."""
     editable: bool
+    query_is_present: bool
+    """Whether the query is a picture that is still in the collection."""
 
 
 def start(
@@ -111,7 +113,9 @@ def page(
     if everyone and not caller.is_admin:
         raise ForbiddenError("Only an admin can list everyone's sessions.")
     with installation.database.read() as connection:
-        rows = store.sessions.page(connection, {} if everyone else _owner(caller), before, limit + 1)
+        rows = store.sessions.page(
+            connection, {} if everyone else _owner(caller), before, limit + 1
+        )
         items = _with_marks(connection, caller, rows[:limit])
     return Page(items, rows[limit - 1].number if len(rows) > limit else None)
 
@@ -119,9 +123,13 @@ def page(
 def _with_marks(
     connection: Connection, caller: Caller, rows: Sequence[Record]
 ) -> list[LoggedSession]:
-    sessions = {row.number: LoggedSession(row, [], _is_owner(caller, row)) for row in rows}
-    marks = store.sessions.marks(connection, sessions)
-    pictures = summaries(connection, {mark.picture_id for mark in marks})
+    marks = store.sessions.marks(connection, [row.number for row in rows])
+    queries = {row.image_id for row in rows} - {None}
+    pictures = summaries(connection, queries | {mark.picture_id for mark in marks})
+    sessions = {
+        row.number: LoggedSession(row, [], _is_owner(caller, row), row.image_id in pictures)
+        for row in rows
+    }
     for mark in marks:
         if picture := pictures.get(mark.picture_id):
             sessions[mark.session_number].marks.append(Mark(picture, mark.relevant, mark.marked_at))

@@ -126,7 +126,9 @@ def _set_aside(installation: Installation, picture_id: int, reason: str) -> None
     with installation.database.write() as connection:
         for place in store.places.of_pictures(connection, [picture_id]).get(picture_id, []):
             failed = {"status": PlaceStatus.FAILED, "reason": reason, "size": None}
-            store.places.set_values(connection, [failed | {"place_id": place.id, "picture_id": None}])
+            store.places.set_values(
+                connection, [failed | {"place_id": place.id, "picture_id": None}]
+            )
             store.folders.set_values(connection, place.folder_id, fingerprint=None)
         store.pictures.settle(connection, [picture_id])
 

@@ -1,14 +1,11 @@
 """Adding, moving and removing folders."""
 
-import hashlib
-import marshal
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from itertools import batched
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection
 
@@ -20,12 +17,14 @@ from lookalike.store.places import Status, as_text
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.rescanning import place_update
 
+type FolderState = Literal["scanning", "online", "offline"]
+
 
 @dataclass(frozen=True)
 class Folder:
     id: int
     path: str
-    state: Literal["scanning", "online", "offline"]
+    state: FolderState
     files: int
     pending: int
     failed: int
@@ -121,7 +120,7 @@ def _described(connection: Connection, folder: Record) -> Folder:
         store.places.count(connection, status, folder.id)
         for status in (Status.READY, Status.PENDING, Status.FAILED)
     )
-    state = "scanning" if store.folders.scan_is_owed(folder) else folder.status
+    state: FolderState = "scanning" if store.folders.scan_is_owed(folder) else folder.status
     path = as_text(folder.raw_path)
     return Folder(
         folder.id, path, state, ready + pending + failed, pending, failed, folder.scanned_at

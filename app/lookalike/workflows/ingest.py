@@ -78,7 +78,9 @@ def admit(
             continue
         else:
             store.pictures.set_values(connection, [picture.id], **values)
-        installation.files.write_preview(picture.digest if picture else digest, reading.preview.jpeg)
+        installation.files.write_preview(
+            picture.digest if picture else digest, reading.preview.jpeg
+        )
         vectors[digest] = reading.classic
     ids = {digest: picture.id for digest, picture in known.items()}
     ids |= store.pictures.add(connection, new_rows)
@@ -90,7 +92,10 @@ def admit(
 def _same_picture(reading: Reading, before: int | None, candidates: list[Record]) -> Record | None:
     """The picture that this file was until its embedded metadata was rewritten, if any."""
     for picture in candidates:
-        same_size = (picture.width, picture.height) == (reading.preview.width, reading.preview.height)
+        same_size = (picture.width, picture.height) == (
+            reading.preview.width,
+            reading.preview.height,
+        )
         if same_size and (picture.id == before or picture.status == PictureStatus.MISSING):
             return picture
     return None

@@ -16,7 +16,6 @@ from lookalike.workflows.pool import Pool
 from lookalike.workflows.spaces import Spaces
 
 
-
 class Installation:
     """One collection with its feedback and metrics. Opening it creates or upgrades it."""
 

@@ -4,12 +4,14 @@ import logging
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from lookalike import store
 from lookalike.errors import InvalidInputError, NotFoundError, UnavailableError
+from lookalike.imaging.decoder import media_type
 from lookalike.imaging.preview import make_view
 from lookalike.store.database import Record
 from lookalike.store.pictures import Status
@@ -20,6 +22,13 @@ from lookalike.workflows.reading import Reading, Request, digest_of, read, with_
 from lookalike.workflows.rescanning import is_inside
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Original:
+    path: Path
+    shown_path: str
+    media_type: str
 
 
 def present(installation: Installation, picture_id: int) -> Record:
@@ -44,6 +53,11 @@ def locate(installation: Installation, picture_id: int) -> tuple[Path, str]:
         if path.is_file() and os.access(path, os.R_OK):
             return path, place.path
     raise UnavailableError("The original is out of reach. Its drive may be offline.")
+
+
+def original(installation: Installation, picture_id: int) -> Original:
+    path, shown_path = locate(installation, present(installation, picture_id).id)
+    return Original(path, shown_path, with_file(media_type, path))
 
 
 def decode_original[R](

@@ -7,6 +7,7 @@ import hashlib
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -85,7 +86,7 @@ def file_digest(path: Path) -> str:
         return _digest(file)
 
 
-def _read(file: BinaryIO, previews: Path | None) -> Reading | Seen:
+def _read(file: BufferedReader, previews: Path | None) -> Reading | Seen:
     # What is no picture is refused from its header below, so a video is never hashed.
     digest = _digest(file) if recognise(file) else ""
     if digest and previews and preview_path(previews, digest).exists():
@@ -95,9 +96,9 @@ def _read(file: BinaryIO, previews: Path | None) -> Reading | Seen:
     return Reading(digest, preview, vectors[0])
 
 
-def _digest(file: BinaryIO) -> str:
+def _digest(file: BufferedReader) -> str:
     file.seek(0)
-    digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.file_digest(file, "sha256").hexdigest()
     file.seek(0)
     return digest
 

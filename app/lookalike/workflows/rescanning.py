@@ -4,16 +4,12 @@ import hashlib
 import marshal
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import batched
 from pathlib import Path
-from typing import Any, Literal
-
-from sqlalchemy import Connection
+from typing import Any
 
 from lookalike import store
-from lookalike.errors import ConflictError, InvalidInputError, NotFoundError
 from lookalike.store.database import Record
 from lookalike.store.folders import Status as FolderStatus
 from lookalike.store.places import Status, as_text
@@ -100,12 +96,14 @@ def _differences(listing: Listing, known: Mapping[str, Record]) -> Iterator[dict
         values = {"size": size, "mtime_ns": mtime_ns, "status": status, "reason": reason}
         if (place := known.get(name)) is None:
             yield values | {"raw_path": os.fsencode(name), "path": as_text(name)}
-        elif (place.size, place.mtime_ns) != (size, mtime_ns) or (reason and reason != place.reason):
+        elif (place.size, place.mtime_ns) != (size, mtime_ns) or (
+            reason and reason != place.reason
+        ):
             yield place_update(place, status) | values
         elif place.status == Status.GONE:
-            yield place_update(place, Status.READY if place.picture_id and not reason else status) | {
-                "reason": reason
-            }
+            yield place_update(
+                place, Status.READY if place.picture_id and not reason else status
+            ) | {"reason": reason}
     # What lies under a folder that cannot be read is unknown, not gone.
     unknown = tuple(f"{name}/" for name in listing.problems)
     for name in known.keys() - listing.files.keys() - listing.problems.keys():
@@ -124,5 +122,3 @@ def place_update(place: Record, status: Status) -> dict[str, Any]:
         "status": status,
         "reason": None,
     }
-
-

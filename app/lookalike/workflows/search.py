@@ -67,8 +67,9 @@ def _rank(installation: Installation, space: Space, query: Query, options: Optio
         return Ranking(space.version, [])
     if points:
         relevant, irrelevant = (
-            np.array([points[key] for key in dict.fromkeys(ids) if key in points], np.float32)
-            .reshape(-1, len(target))
+            np.array(
+                [points[key] for key in dict.fromkeys(ids) if key in points], np.float32
+            ).reshape(-1, len(target))
             for ids in (options.relevant, options.irrelevant)
         )
         target = refine(target, relevant, irrelevant, centre=space.index.centre)

@@ -14,12 +14,14 @@ from lookalike.store.metrics import UNTRAINED, Status
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.serving import active_version, can_serve, choose, serving_features
 
+type VersionStatus = Literal["queued", "training", "active", "inactive", "rejected", "failed"]
+
 
 @dataclass(frozen=True)
 class Version:
     version: int
     learner: str
-    status: Literal["queued", "training", "active", "inactive", "rejected", "failed"]
+    status: VersionStatus
     reason: str | None
     usable: bool
     """Whether it can be previewed and activated with the features now in service."""
@@ -81,8 +83,10 @@ def _described(connection: Connection, *rows: Record) -> list[Version]:
     active = active_version(connection, serving)
     described = []
     for row in rows:
-        status = "inactive" if row.status == Status.TRAINED else row.status
-        features = list(serving)[:1] if row.version == UNTRAINED else list(row.feature_versions or {})
+        status: VersionStatus = "inactive" if row.status == Status.TRAINED else row.status
+        features = (
+            list(serving)[:1] if row.version == UNTRAINED else list(row.feature_versions or {})
+        )
         # A run may go live between the reads, and its row then says less than it soon will.
         is_active = row.version == active and row.status not in store.metrics.UNFINISHED
         described.append(

@@ -1,0 +1,66 @@
+"""Shapes that several routes answer with. The command line prints them too."""
+
+from pydantic import BaseModel, ConfigDict
+
+from lookalike.workflows.browsing import Picture
+from lookalike.workflows.search import Ranking
+
+API = "/api/v1"
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(
+        from_attributes=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+    )
+
+
+class Items[T](Answer):
+    items: list[T]
+
+
+class Page[T](Items[T]):
+    next: int | None
+    """The `cursor` of the next page, or null at the end."""
+
+
+class Image(Answer):
+    id: int
+    path: str
+    """Relative to the folder that was added. An upload's is its file name."""
+    width: int
+    height: int
+    thumbnail_url: str
+
+
+class Result(Image):
+    distance: float
+
+
+class Results(Answer):
+    metric: int
+    """The metric version that ranked them."""
+    results: list[Result]
+
+
+class UploadResults(Results):
+    upload_id: str
+    """Stands for the picture in further searches and in sessions."""
+
+
+def thumbnail_url(root: str, picture_id: int) -> str:
+    return f"{root}{API}/images/{picture_id}/thumbnail"
+
+
+def image[T: Image](shape: type[T], root: str, picture: Picture, **more: object) -> T:
+    """A picture in one of the shapes that extend Image. `root` is the root_path setting."""
+    url = thumbnail_url(root, picture.id)
+    return shape.model_validate({**vars(picture), "thumbnail_url": url, **more})
+
+
+def results(root: str, ranking: Ranking, upload_id: str | None = None) -> Results:
+    found = [image(Result, root, picture, distance=gap) for picture, gap in ranking.results]
+    if upload_id is None:
+        return Results(metric=ranking.metric, results=found)
+    return UploadResults(metric=ranking.metric, results=found, upload_id=upload_id)

@@ -1,0 +1,24 @@
+"""The values that requests carry, with their limits."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, Strict, StringConstraints
+
+MAX_PAGE = 1000
+# The largest integer that PostgreSQL's columns hold.
+_LARGEST = 2**31 - 1
+
+# PostgreSQL cannot store or compare a NUL.
+Text = Annotated[str, StringConstraints(max_length=4096, pattern=r"^[^\x00]*$")]
+Name = Annotated[Text, StringConstraints(min_length=1, max_length=200)]
+Number = Annotated[int, Field(ge=0, le=_LARGEST)]
+Limit = Annotated[int, Field(ge=1, le=MAX_PAGE)]
+# In JSON, `true` is no id and "no" is no truth value.
+Id = Annotated[int, Field(ge=0, le=_LARGEST), Strict()]
+Flag = Annotated[bool, Strict()]
+
+
+class Body(BaseModel):
+    """A misspelt field is refused, since ignoring it would quietly give another result."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
