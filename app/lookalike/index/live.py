@@ -1,5 +1,6 @@
 """An index that takes additions and removals without being rebuilt."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,6 +13,7 @@ from lookalike.index.exact import ExactIndex
 NO_IDS = np.empty(0, np.int64)
 _EMPTY = ExactIndex(NO_IDS, np.empty((0, 0), np.float32))
 _MERGE_AFTER = 4096
+_BATCH = 8192
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class LiveIndex:
             for part, wanted in parts
             for row in part.rows_of(wanted)
         }
+
+    def batches(self) -> Iterator[tuple[Indices, Vectors]]:
+        """The ids and vectors of every indexed picture, in no order, a bounded number at a time."""
+        for part, outdated in (self.snapshot, self._outdated), (self.recent, NO_IDS):
+            for start in range(0, len(part.ids), _BATCH):
+                ids = part.ids[start : start + _BATCH]
+                if (kept := ~np.isin(ids, outdated)).any():
+                    yield ids[kept], part.vectors[start : start + _BATCH][kept]
 
     def search(
         self, target: Vectors, count: int, hidden: Indices = NO_IDS, allowed: Indices | None = None
