@@ -1,0 +1,50 @@
+"""Chromium, and a port for it to reach an in-process service on."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+import uvicorn
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+from lookalike.web.server import listen
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+
+
+@contextmanager
+def running_chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@contextmanager
+def listening(service):
+    """Serves it from a thread, and gives its URL."""
+    config = uvicorn.Config(
+        service.http.app, log_config=None, access_log=False, timeout_graceful_shutdown=1
+    )
+    server = uvicorn.Server(config)
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def sign_in(context, key):
+    assert context.request.post("/api/v1/sign-in", data={"key": key}).ok
+
+
+def assert_accessible(page):
+    """No serious or critical axe-core finding in what the page shows now."""
+    results = Axe().run(page)
+    findings = results.response["violations"]
+    serious = [found["id"] for found in findings if found["impact"] in {"serious", "critical"}]
+    assert not serious, "".join(map(results.generate_report, serious))
