@@ -7,6 +7,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.base import clone
 
+from lookalike import learning
 from lookalike.learning import Metric, Session
 from lookalike.learning.registry import LEARNERS, make_learner
 from tests.learning.toy_log import SESSIONS, X
@@ -39,6 +40,13 @@ def output(name, learner, features):
     if LEARNERS[name].evaluate_only:
         return learner.costs(np.arange(1))
     return learner.transform(features)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_the_package_exports_it(name):
+    learner = LEARNERS[name].load()
+    assert learner.__name__ in learning.__all__
+    assert getattr(learning, learner.__name__) is learner
 
 
 @pytest.mark.parametrize("name", LEARNERS)

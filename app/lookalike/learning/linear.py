@@ -37,6 +37,14 @@ def power(symmetric: Matrix, exponent: float) -> Matrix:
     return raised
 
 
+def span_of(points: Matrix) -> Matrix:
+    """Orthonormal columns that reach every point: no more of them than there are points."""
+    basis: Matrix = (
+        np.linalg.qr(points.T).Q if len(points) < points.shape[1] else np.eye(points.shape[1])
+    )
+    return basis
+
+
 def mean_eigenvalue(scatter: Matrix) -> float:
     """Always positive, so that it can divide."""
     return max(float(np.trace(scatter)) / len(scatter), 1e-12)

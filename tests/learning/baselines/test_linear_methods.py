@@ -9,7 +9,8 @@ from scipy.special import expit, softmax
 from scipy.stats import bernoulli
 from sklearn.manifold import ClassicalMDS
 
-from lookalike.learning.baselines import (
+from lookalike.arrays import unit_length
+from lookalike.learning import (
     DCA,
     MDS,
     OASIS,
@@ -22,7 +23,7 @@ from lookalike.learning.baselines import (
     Xing,
 )
 from lookalike.learning.baselines.dml_eig import SMOOTHING
-from lookalike.learning.baselines.sampling import dissimilar_pairs, similar_pairs
+from lookalike.learning.baselines.sampling import dissimilar_pairs, similar_pairs, triplets
 from tests.learning.toy_log import (
     CHUNKLETS,
     DISSIMILAR,
@@ -142,6 +143,16 @@ def test_an_oasis_step_solves_its_proximal_problem(aggressiveness):
     )
     found = OASIS(aggressiveness).similarity(points, np.array([[0, 1, 2]]))
     np.testing.assert_allclose(found.ravel(), expected.x[:4], atol=1e-5)
+
+
+def test_oasis_learns_the_same_in_the_span_of_few_pictures_as_in_the_whole_space():
+    wide = unit_length(np.random.default_rng(0).normal(size=(len(X), 150)).astype(np.float32))
+    oasis = OASIS(steps=300)
+    whole = oasis.similarity(
+        wide.astype(np.float64), triplets(MARKS, 300, np.random.default_rng(0))
+    )
+    factor = oasis.factor(wide, MARKS)
+    np.testing.assert_allclose(factor @ factor.T, (whole + whole.T) / 2, atol=1e-6)
 
 
 def test_oasis_stresses_the_columns_that_explain_the_marks():

@@ -4,7 +4,8 @@ from scipy.linalg import sqrtm
 from scipy.stats import spearmanr
 from sklearn.metrics.pairwise import rbf_kernel
 
-from lookalike.learning.baselines import EMR, LLE, OASIS, OMKS, Isomap, manifolds
+from lookalike.learning import EMR, LLE, OASIS, OMKS, Isomap
+from lookalike.learning.baselines import manifolds
 from lookalike.learning.baselines.omks import learn_similarity
 from lookalike.learning.baselines.sampling import triplets
 from tests.learning.toy_log import MARKS, SESSIONS, X

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from lookalike.arrays import Indices, Vectors
 from lookalike.learning.baselines.sampling import dissimilar_pairs
 from lookalike.learning.constraints import Marks, Matrix, similar_scatter
-from lookalike.learning.linear import LinearLearner, mean_eigenvalue, power, shrunk
+from lookalike.learning.linear import LinearLearner, mean_eigenvalue, power, shrunk, span_of
 
 type Values = NDArray[np.float64]
 
@@ -28,18 +28,23 @@ def descend(points: Matrix, pairs: Indices, loss: Loss, iterations: int) -> Matr
         return np.eye(points.shape[1])
     used, ends = np.unique(pairs.ravel(), return_inverse=True)
     # Beyond the span of these points A only adds to the trace, so its optimum there is zero.
-    span = np.linalg.qr(points[used].T).Q
-    points, identity = points[used] @ span, np.eye(span.shape[1])
-    subtract = csr_array((np.tile([1.0, -1.0], len(pairs)), ends, np.arange(0, len(ends) + 1, 2)))
+    span = span_of(points[used])
+    # Single precision halves the time of the products, which are nearly all of it.
+    within, identity = (points[used] @ span).astype(np.float32), np.eye(span.shape[1])
+    signs = np.tile(np.array([1, -1], dtype=np.float32), len(pairs))
+    subtract = csr_array((signs, ends, np.arange(0, len(ends) + 1, 2)))
 
     def objective(flat: Values) -> tuple[float, Values]:
         factor = flat.reshape(identity.shape)
-        gaps = subtract @ (points @ factor)
-        value, by_distance, by_trace = loss(np.einsum("ij,ij->i", gaps, gaps), float(flat @ flat))
-        gradient = points.T @ ((subtract.T * by_distance) @ gaps) + by_trace * factor
+        gaps = subtract @ (within @ factor.astype(np.float32))
+        squares = np.vecdot(gaps, gaps).astype(np.float64)
+        value, by_distance, by_trace = loss(squares, float(flat @ flat))
+        # Rounding drops the slopes that would be denormal numbers, which are slow to multiply.
+        pulls = (subtract.T * by_distance.round(20).astype(np.float32)) @ gaps
+        gradient = within.T @ pulls + by_trace * factor
         return value, 2 * gradient.ravel()
 
-    options = {"maxiter": iterations, "gtol": 0}
+    options = {"maxiter": iterations, "gtol": 1e-5 / identity.size}
     found = minimize(objective, identity.ravel(), jac=True, method="L-BFGS-B", options=options)
     factor: Matrix = span @ found.x.reshape(identity.shape)
     return factor

@@ -6,7 +6,7 @@ from scipy.linalg.blas import dger
 from lookalike.arrays import Indices, Vectors, unit_length
 from lookalike.learning.baselines.sampling import triplets
 from lookalike.learning.constraints import Marks, Matrix
-from lookalike.learning.linear import LinearLearner, power
+from lookalike.learning.linear import LinearLearner, power, span_of
 
 
 class OASIS(LinearLearner):
@@ -19,8 +19,13 @@ class OASIS(LinearLearner):
 
     def factor(self, vectors: Vectors, marks: Marks) -> Matrix:
         drawn = triplets(marks, self.steps, np.random.default_rng(self.seed))
-        similarity = self.similarity(unit_length(vectors).astype(np.float64), drawn)
-        return power((similarity + similarity.T) / 2, 0.5)
+        used, local = np.unique(drawn, return_inverse=True)
+        points = unit_length(vectors[used]).astype(np.float64)
+        # No step moves W from the identity beyond the span of these points.
+        span = span_of(points)
+        similarity = self.similarity(points @ span, local)
+        change = power((similarity + similarity.T) / 2, 0.5) - np.eye(len(similarity))
+        return np.eye(len(span)) + span @ change @ span.T
 
     def similarity(self, points: Matrix, drawn: Indices) -> Matrix:
         """W. Each step minimises |W - W before|^2 / 2 + aggressiveness * the triplet's hinge."""
