@@ -73,10 +73,19 @@ def test_files_left_out_are_listed_and_a_second_run_reads_no_picture(folder, tmp
     header = (folder / "red" / "0.png").read_bytes()[:40]
     (folder / "red" / os.fsdecode(b"broken\xff.png")).write_bytes(header)
     (folder / "red" / "0.png").rename(folder / "loose.png")
+    (folder / "blue" / "page.jpg").write_text("<html>")
+    (folder / "blue" / "notes.txt").write_text("No mistake, so not listed.")
+    (folder / "blue" / "link.jpg").symlink_to("gone.jpg")
+    (folder / "blue" / "1.png").rename(folder / "blue" / "no suffix")
     first, second = (run(folder, "--learners=", "--sessions=0", "--json") for _ in range(2))
     found = json.loads(first.stdout)
     assert found["pictures"] == 17
-    assert found["skipped"].keys() == {"loose.png", "red/broken\ufffd.png"}
+    assert found["skipped"].keys() == {
+        "loose.png",
+        "blue/page.jpg",
+        "blue/link.jpg",
+        "red/broken\ufffd.png",
+    }
     assert second.stdout == first.stdout
     assert "Reading pictures" in first.stderr
     assert "Reading pictures" not in second.stderr

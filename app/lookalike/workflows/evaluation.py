@@ -12,9 +12,11 @@ from lookalike.evaluation.collection import Collection
 from lookalike.evaluation.plan import Plan
 from lookalike.evaluation.results import Evaluation, Run, gather
 from lookalike.features import FEATURES
+from lookalike.imaging.decoder import SUFFIXES
+from lookalike.imaging.formats import recognise
 from lookalike.settings import Settings
 from lookalike.workflows.extraction import describe_files
-from lookalike.workflows.scanning import picture_files
+from lookalike.workflows.scanning import list_folder
 from lookalike.workflows.vector_cache import Described, VectorCache
 
 type OnProgress = Callable[[str, int, int], None]
@@ -55,8 +57,8 @@ def load_collection(
     folder = folder.resolve()
     if not folder.is_dir():
         raise InvalidInputError(f"{folder} is not a folder.")
-    found = sorted(picture_files(folder))
-    skipped = {path: "It is in no category's folder." for path in found if path.parent == folder}
+    found, skipped = _find_pictures(folder)
+    skipped |= {path: "It is in no category's folder." for path in found if path.parent == folder}
     paths = [path for path in found if path not in skipped]
     labels = np.array([path.relative_to(folder).parts[0] for path in paths])
     _require_categories(labels, folder)
@@ -72,6 +74,27 @@ def load_collection(
         {name: FEATURES[name].parts for name in names},
     )
     return collection, {_readable(p.relative_to(folder)): why for p, why in skipped.items()}
+
+
+def _find_pictures(folder: Path) -> tuple[list[Path], dict[Path, str]]:
+    """Files named or begun as pictures are, sorted, and the entries that could not be listed."""
+    try:
+        listing = list_folder(folder, skip=(), may_follow=lambda _: True)
+    except OSError as error:
+        raise InvalidInputError(f"{folder} cannot be read: {error.strerror}.") from error
+    paths = sorted(folder / name for name in listing.files)
+    return (
+        [path for path in paths if path.suffix.lower() in SUFFIXES or _begins_as_picture(path)],
+        {folder / name: why for name, why in listing.problems.items()},
+    )
+
+
+def _begins_as_picture(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return recognise(file) is not None
+    except OSError:
+        return True  # Reading it will say what is wrong.
 
 
 def _describe(

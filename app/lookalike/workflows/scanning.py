@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
-from lookalike.imaging.formats import recognise
-
 # What operating systems and storage appliances keep beside people's files.
 _HOUSEKEEPING = frozenset(
     {
@@ -61,20 +59,6 @@ def list_folder(root: Path, skip: Sequence[Path], may_follow: Callable[[Path], b
             elif S_ISDIR(stat.st_mode) and real not in skipped:
                 directories.append((Path(real), name + "/", trail))
     return listing
-
-
-def picture_files(folder: Path) -> list[Path]:
-    """The files under a folder that begin as pictures do, sorted."""
-    listing = list_folder(folder, skip=(), may_follow=lambda _: True)
-    return [path for path in sorted(folder / name for name in listing.files) if _is_picture(path)]
-
-
-def _is_picture(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return recognise(file) is not None
-    except OSError:
-        return True  # Reading it will say what is wrong.
 
 
 def _is_housekeeping(name: str) -> bool:
