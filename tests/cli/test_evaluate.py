@@ -68,6 +68,14 @@ def test_a_rejected_run_is_marked_with_its_reason(folder):
     assert "auto on 0 sessions was rejected in 1 of 1 runs" in output
 
 
+@pytest.mark.parametrize("protocol", ["lrml", "emgmml"])
+def test_a_learner_that_cannot_run_costs_no_other_its_result(folder, protocol, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scs", None)
+    output = run(folder, "--learners=lrml-sdp,rca", "--protocol", protocol).stdout
+    assert "lookalike[sdp]" in output
+    assert re.search(r"rca +\d", output)
+
+
 def test_files_left_out_are_listed_and_a_second_run_reads_no_picture(folder, tmp_path):
     folder = folder.copy(tmp_path / "untidy")
     header = (folder / "red" / "0.png").read_bytes()[:40]

@@ -13,6 +13,7 @@ lazy from rich.console import Console
 lazy from rich.progress import MofNCompleteColumn, Progress
 lazy from rich.table import Column, Table
 
+from lookalike.cli.output import printable
 from lookalike.errors import InvalidInputError
 lazy from lookalike.evaluation.plan import Plan
 lazy from lookalike.evaluation.report import render_report, require_plots
@@ -109,7 +110,7 @@ def _progress() -> Iterator[OnProgress]:
 
 def _print_tables(evaluation: Evaluation) -> None:
     console = _console()
-    console.print(f"{evaluation.name}: {describe(evaluation)}")
+    console.print(f"{printable(evaluation.name)}: {describe(evaluation)}")
     for table in tables(evaluation, cutoffs={1, 3, 5, 10, 50, 100}):
         first, *others = table.header
         numbers = (Column(name, justify="right") for name in others)
@@ -119,4 +120,4 @@ def _print_tables(evaluation: Evaluation) -> None:
         console.print(f"\n{table.title}", style="bold")
         console.print(grid, *table.notes, sep="\n")
     for path, reason in evaluation.skipped.items():
-        _console(stderr=True).print(f"Left out {path}: {reason}", soft_wrap=True)
+        _console(stderr=True).print(f"Left out {printable(path)}: {reason}", soft_wrap=True)

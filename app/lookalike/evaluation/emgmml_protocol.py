@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from lookalike.arrays import Indices
-from lookalike.errors import InvalidInputError
+from lookalike.errors import InvalidInputError, LookalikeError
 from lookalike.evaluation.collection import Collection
 from lookalike.evaluation.measures import Labels, emgmml_average_precisions
 from lookalike.evaluation.ranking import Costs, euclidean_costs
@@ -115,12 +115,16 @@ def run_split(collection: Collection, learners: Sequence[str], seed: int) -> Ite
     """One run for each learner."""
     split = Split.draw(collection.labels, np.random.default_rng(seed))
     trial = _Trial(collection.concatenated(), split, seed)
-    untrained = trial.score(trial.fit("euclidean", {})[0], split.queries)
+    euclidean, _ = trial.fit("euclidean", {})
+    untrained = trial.score(euclidean, split.queries)
     for name in learners:
-        tuned = trial.tune(name)
-        costs, seconds = trial.fit(name, tuned)
+        try:
+            tuned, rejected = trial.tune(name), None
+            costs, seconds = trial.fit(name, tuned)
+        except LookalikeError as error:
+            tuned, rejected, costs, seconds = {}, str(error), euclidean, 0
         score = trial.score(costs, split.queries)
         top = collection.hits(costs, split.queries, split.pool, TOP_RANKS[-1])
         precision = {k: float(top[:, :k].mean()) for k in TOP_RANKS}
         gain = relative_gain(score, untrained)
-        yield Run(name, seed, score, gain, precision, seconds, tuned=tuned)
+        yield Run(name, seed, score, gain, precision, seconds, rejected=rejected, tuned=tuned)

@@ -7,6 +7,7 @@ from time import process_time
 import numpy as np
 
 from lookalike.arrays import Vectors
+from lookalike.errors import LookalikeError
 from lookalike.evaluation.collection import Collection
 from lookalike.evaluation.measures import CUTOFFS, Scores, precision_at_cutoffs
 from lookalike.evaluation.ranking import euclidean_costs
@@ -69,7 +70,10 @@ def train_as_served(
     if isinstance(learner, Ranker):
         return Trained(learner.fit(features, sessions), process_time() - start)
     asked = None if name == DEFAULT_LEARNER else name
-    outcome = train(asked, features, sessions, incumbent=None, parts=parts, seed=seed)
+    try:
+        outcome = train(asked, features, sessions, incumbent=None, parts=parts, seed=seed)
+    except LookalikeError as error:
+        return Trained(collection.untrained_space(), 0, str(error))
     seconds = process_time() - start
     if outcome.accepted and outcome.metric:
         return Trained(outcome.metric.transform(features), seconds)

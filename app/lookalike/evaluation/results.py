@@ -32,7 +32,7 @@ class Run:
     unseen_gain: float | None = None
     """The gain for queries that occur in no session. None where there are none."""
     rejected: str | None = None
-    """Why the metric did not go live. The untrained one was then scored, as it would serve."""
+    """Why the gate or the learner refused. The untrained metric was scored, as it would serve."""
     tuned: Mapping[str, float] = field(default_factory=dict)
 
 

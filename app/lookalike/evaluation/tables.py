@@ -85,9 +85,9 @@ def _gain(result: Result, measure: str) -> str:
 
 def _rejections(results: Sequence[Result]) -> list[str]:
     return [
-        f"* {result.learner} on {result.log.sessions:,} sessions was rejected in "
-        f"{len(result.rejected)} of {len(result.runs)} runs, which score as untrained search. "
-        f"{result.rejected[0]}"
+        f"* {result.learner}{f' on {result.log.sessions:,} sessions' if result.log else ''} was "
+        f"rejected in {len(result.rejected)} of {len(result.runs)} runs, which score as untrained "
+        f"search. {result.rejected[0]}"
         for result in results
-        if result.rejected and result.log
+        if result.rejected
     ]
