@@ -18,6 +18,7 @@ class Settings(BaseSettings):
 
     data_dir: Path = user_data_path("lookalike", appauthor=False)
     database_url: str | None = None
+    cluster: str | None = None
     features: Annotated[tuple[str, ...], NoDecode] = (ALWAYS_ON, "dinov2")
     model_dir: Path | None = None
     admin_key: SecretStr | None = None

@@ -7,17 +7,35 @@ lazy from importlib.metadata import version
 
 from typer import Exit, Option, Typer
 
+from lookalike.cli.backup import backup, move_database, restore
+from lookalike.cli.duplicates import duplicates
+from lookalike.cli.cluster import cluster
 from lookalike.cli.evaluate import evaluate
 from lookalike.cli.ingest import ingest
 from lookalike.cli.search import search
 from lookalike.cli.serve import serve, worker
 from lookalike.cli.train import train
+from lookalike.cli.transfer import exports, imports
 from lookalike.errors import LookalikeError
 from lookalike.logs import start_logging
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve, ingest, search, train, evaluate, worker):
+for command in (
+    serve,
+    ingest,
+    search,
+    train,
+    cluster,
+    evaluate,
+    duplicates,
+    worker,
+    backup,
+    restore,
+    move_database,
+):
     app.command()(command)
+app.add_typer(imports)
+app.add_typer(exports)
 
 
 def _show_version(asked: bool) -> None:

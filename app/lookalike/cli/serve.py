@@ -26,6 +26,7 @@ def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
     worker: Annotated[bool, Option(help="Also run the background worker.")] = True,
+    access_log: Annotated[bool, Option(help="Log every request.")] = False,
 ) -> None:
     """Run the service."""
     start_logging(logging.INFO)
@@ -41,7 +42,7 @@ def serve(
         print(f"Lookalike keeps its data in {settings.data_dir}")
         print(f"Sign in at {address}/sign-in{link}", flush=True)
         with child_worker(settings) if worker else nullcontext():
-            server.serve(installation, listener)
+            server.serve(installation, listener, access_log=access_log)
 
 
 def worker() -> None:

@@ -2,20 +2,28 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Row, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Row, Select, create_engine, event, make_url
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, OperationalError
 
 from lookalike.errors import InvalidInputError, UnavailableError
 
 type Record = Row[*tuple[Any, ...]]
+type Query = Select[*tuple[Any, ...]]
 
 # A statement may carry 32,766 parameters on SQLite.
 MAX_PARAMETERS = 10_000
 _WRITER_LOCK = 0x4C6F6F6B
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
 
 
 class Database:
@@ -28,12 +36,14 @@ class Database:
     def __init__(self, url: str | URL) -> None:
         try:
             url = make_url(url)
-        except ArgumentError as error:
-            raise InvalidInputError(f"LOOKALIKE_DATABASE_URL: {error}") from None
+        except (ArgumentError, ValueError) as error:
+            raise InvalidInputError(f"The database URL is malformed: {error}.") from None
         self.is_sqlite = url.get_backend_name() == "sqlite"
         if self.is_sqlite:
             options = {"isolation_level": None, "timeout": 120}
-            self.engine = create_engine(url, connect_args=options, pool_size=16, max_overflow=-1)
+            self.engine = create_engine(
+                url, connect_args=options, pool_size=16, max_overflow=-1, pool_use_lifo=True
+            )
             event.listen(self.engine, "connect", _prepare_sqlite)
             self._begin = "BEGIN IMMEDIATE"
         elif url.get_backend_name() == "postgresql":
@@ -45,7 +55,7 @@ class Database:
                 raise UnavailableError("PostgreSQL needs the `postgres` extra.") from error
             self._begin = f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
         else:
-            raise InvalidInputError("LOOKALIKE_DATABASE_URL must name SQLite or PostgreSQL.")
+            raise InvalidInputError("The database URL must name SQLite or PostgreSQL.")
         # Threads queue here, because SQLite makes its own waiters poll.
         self._writer = threading.Lock()
 
@@ -64,8 +74,31 @@ class Database:
             connection.exec_driver_sql(self._begin)
             yield connection
 
+    def look_up(self, query: Query, **values: str) -> Sequence[Sequence[Any]]:
+        """Rows of plain numbers and text, for the few queries that every search makes.
+
+        On SQLite these go straight to the driver, as SQLAlchemy would take ten times as long.
+        """
+        if not self.is_sqlite:
+            with self.read() as connection:
+                autocommit = connection.execution_options(isolation_level="AUTOCOMMIT")
+                return autocommit.execute(query, values).all()
+        sql, constants = _for_sqlite(query)
+        try:
+            with closing(self.engine.raw_connection()) as driver:
+                return driver.cursor().execute(sql, constants | values).fetchall()  # type: ignore[no-any-return]
+        except sqlite3.OperationalError as error:
+            raise UnavailableError(f"The database is not available: {error}") from error
+
     def close(self) -> None:
         self.engine.dispose()
+
+
+@cache
+def _for_sqlite(query: Query) -> tuple[str, dict[str, Any]]:
+    dialect = sqlite.dialect(paramstyle="named")
+    compiled = query.compile(dialect=dialect, compile_kwargs={"render_postcompile": True})
+    return str(compiled), dict(compiled.params)
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

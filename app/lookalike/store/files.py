@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+DATABASE_NAME = "lookalike.db"
 _ABANDONED_AFTER_SECONDS = 24 * 3600
 
 
@@ -19,9 +20,10 @@ def preview_path(previews: Path, digest: str) -> Path:
 class DataDirectory:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.database = root / "lookalike.db"
+        self.database = root / DATABASE_NAME
         self.previews = root / "previews"
         self.uploads = root / "uploads"
+        self.snapshots = root / "index"
         self._incoming = root / "incoming"
         for directory in (root, self.previews, self.uploads, self._incoming):
             directory.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -32,7 +34,7 @@ class DataDirectory:
     def write_preview(self, digest: str, jpeg: bytes) -> None:
         # Not synced: readers check a preview against its digest, and can make it again.
         path = self.preview(digest)
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(jpeg)
 
     @contextmanager

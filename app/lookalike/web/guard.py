@@ -49,8 +49,9 @@ class GuardedRoute(APIRoute):
 
         async def guarded(request: Request) -> Response:
             if self.audience != "anyone":
-                caller = await run_in_threadpool(callers.identify, request)
-                request.state.caller = self._admitted(caller)
+                request.state.caller = self._admitted(await _identify(request))
+                if request.state.caller.role == "visitor":
+                    request.app.state.throttle.charge(request)
             response = await handle(_limited(request, limit))
             callers.welcome_visitor(request, response)
             return response
@@ -64,6 +65,13 @@ class GuardedRoute(APIRoute):
         if self.audience == "admin" and not caller.is_admin:
             raise ForbiddenError("This needs an admin key.")
         return caller
+
+
+async def _identify(request: Request) -> Caller | None:
+    # A reader of SQLite never waits, and is done sooner than a thread could be woken.
+    if request.app.state.installation.database.is_sqlite:
+        return callers.identify(request)
+    return await run_in_threadpool(callers.identify, request)
 
 
 def _limited(request: Request, limit: int) -> Request:

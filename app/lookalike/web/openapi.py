@@ -21,6 +21,7 @@ _MEANINGS = {
     409: "The present state does not allow it.",
     413: "The input is past a limit.",
     422: "The input is not valid.",
+    429: "An anonymous visitor has written too often.",
     503: "The database, a drive or a model is out of reach.",
 }
 
@@ -57,5 +58,5 @@ def _failures(method: str, operation: dict[str, Any]) -> set[int]:
     if "requestBody" in operation:
         statuses |= {400, 413}
     if method != "get":
-        statuses.add(409)
+        statuses |= {409, 429} if operation["x-audience"] == "searcher" else {409}
     return statuses

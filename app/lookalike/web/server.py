@@ -27,12 +27,13 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(installation: Installation, listener: socket.socket) -> None:
+def serve(installation: Installation, listener: socket.socket, *, access_log: bool) -> None:
     """Until a signal asks it to stop."""
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     config = uvicorn.Config(
         create_app(installation),
         log_config=None,
-        access_log=False,
+        access_log=access_log,
         server_header=False,
         timeout_graceful_shutdown=5,
     )

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import lru_cache, partial
 from itertools import batched
@@ -26,13 +25,17 @@ class Extractors:
     """Loads each model at its first use, and once."""
 
     def __init__(
-        self, settings: Settings, on_download: Callable[[str, int, int], None] | None = None
+        self, model_dir: Path | None, on_download: Callable[[str, int, int], None] | None = None
     ) -> None:
-        self._model_dir = settings.model_dir
+        self._model_dir = model_dir
         self._on_download = on_download
         self._locks = {name: threading.Lock() for name in FEATURES}
         self._extractors: dict[str, Extractor] = {}
         self._text_encoders: dict[str, TextEncoder] = {}
+
+    def __reduce__(self) -> tuple[Callable[[Path | None], Extractors], tuple[Path | None]]:
+        """Sent to a cluster's worker, it becomes the one that lives there, models and all."""
+        return _resident, (self._model_dir,)
 
     def load(self, name: str) -> Extractor:
         with self._locks[name]:
@@ -43,14 +46,15 @@ class Extractors:
     def describe(self, name: str, previews: Sequence[bytes]) -> Vectors:
         return self.load(name)([preview_pixels(jpeg) for jpeg in previews])
 
-    def describe_many(self, name: str, previews: Sequence[bytes]) -> Iterator[Vectors]:
-        """A row each, on all cores. Threads, so that one copy of a model serves them all."""
+    def describe_many(self, name: str, previews: Sequence[bytes], pool: Pool) -> Iterator[Vectors]:
+        """A row each."""
+        batches = batched(previews, min(_BATCH, len(previews) // pool.width + 1), strict=False)
+        for rows in pool.map_with_model(partial(self.describe, name), batches):
+            yield from rows
+
+    def require(self, name: str) -> None:
+        """Raises UnavailableError if the model cannot be had."""
         self.load(name)
-        size = min(_BATCH, len(previews) // CORES + 1)
-        batches = batched(previews, size, strict=False)
-        with ThreadPoolExecutor(CORES) as threads:
-            for rows in threads.map(partial(self.describe, name), batches, buffersize=2 * CORES):
-                yield from rows
 
     def describe_text(self, name: str, text: str) -> Vectors:
         if name not in self._text_encoders:
@@ -66,6 +70,13 @@ class Extractors:
         return ModelSource(self._model_dir, self._on_download and partial(self._on_download, name))
 
 
+_residents: dict[Path | None, Extractors] = {}
+
+
+def _resident(model_dir: Path | None) -> Extractors:
+    return _residents.setdefault(model_dir, Extractors(model_dir))
+
+
 def describe_files(
     paths: Sequence[Path],
     features: Sequence[str],
@@ -76,7 +87,7 @@ def describe_files(
 
     `on_progress` is told how many files are done.
     """
-    extractors = Extractors(settings)
+    extractors = Extractors(settings.model_dir)
     rows: dict[str, list[Vectors]] = {name: [] for name in features}
     reasons: dict[Path, str] = {}
     done = 0
@@ -94,7 +105,7 @@ def describe_files(
                 if name == ALWAYS_ON:
                     rows[name] += [reading.classic for reading in readings]
                 else:
-                    rows[name] += extractors.describe_many(name, previews)
+                    rows[name] += extractors.describe_many(name, previews, pool)
             on_progress(done := done + len(batch))
     vectors = {
         name: np.array(rows[name], np.float32).reshape(-1, FEATURES[name].dimensions)

@@ -16,8 +16,9 @@ from lookalike.workflows import originals
 from lookalike.workflows.features import put_in_service, take_out_of_service
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.pool import CORES
+from lookalike.workflows.reindexing import prepare_feature
 
-_STEP = 256 * CORES
+_STEP = max(1024, 128 * CORES)
 _COMMIT_EVERY = 16 * CORES
 
 
@@ -77,15 +78,19 @@ def _fill(installation: Installation, feature: Record) -> bool:
         change = store.state.last_change(connection)
         pictures = store.vectors.lacking(connection, feature, _STEP)
         is_current = feature.filled_through == change and not _awaits_service(connection, feature)
+        is_about_to_serve = not pictures and _awaits_service(connection, feature)
+    if is_about_to_serve:
+        prepare_feature(installation, feature)
     if not pictures:
         return not is_current and _finish(installation, feature.name)
+    pool = installation.indexing_pool
     try:
-        installation.extractors.load(feature.name)
+        [*pool.map_with_model(installation.extractors.require, [feature.name])]
     except UnavailableError as error:
         take_out_of_service(installation, feature.name, str(error))
         return True
     previews = _previews(installation, pictures)
-    rows = installation.extractors.describe_many(feature.name, list(previews.values()))
+    rows = installation.extractors.describe_many(feature.name, list(previews.values()), pool)
     for batch in batched(zip(previews, rows, strict=True), _COMMIT_EVERY, strict=False):
         _save(installation, feature.name, dict(batch))
     with installation.database.write() as connection:
@@ -138,7 +143,9 @@ def _save(installation: Installation, name: str, rows: Mapping[int, Vectors]) ->
         pictures = store.pictures.by_id(connection, rows).values()
         kept = {row.id: rows[row.id] for row in pictures if row.status != PictureStatus.DELETED}
         store.vectors.save(connection, name, FEATURES[name].version, kept)
-        if store.features.get(connection, name).serving_version == FEATURES[name].version:
+        version = FEATURES[name].version
+        is_serving = store.features.get(connection, name).serving_version == version
+        if is_serving or store.snapshots.any_reads(connection, name, version):
             store.pictures.set_values(connection, kept)
 
 

@@ -29,7 +29,7 @@ from lookalike.workflows.reading import (
 
 log = logging.getLogger(__name__)
 
-_STEP = 256 * CORES
+_STEP = max(1024, 128 * CORES)
 _COMMIT_EVERY = 32 * CORES
 
 
@@ -41,11 +41,13 @@ def read_pending(installation: Installation) -> bool:
     """Read some of the files that wait. Says if there were any."""
     with installation.database.read() as connection:
         places = store.places.with_status(connection, Status.PENDING, limit=_STEP)
+    if not places:
+        return False
     requests = (Request(file_path(place), installation.files.previews) for place in places)
-    results = map(blame_crash, installation.pool.map(read, requests))
+    results = map(blame_crash, installation.indexing_pool.map(read, requests))
     for batch in batched(zip(places, results, strict=True), _COMMIT_EVERY, strict=False):
         _record(installation, batch)
-    return bool(places)
+    return True
 
 
 def admit(

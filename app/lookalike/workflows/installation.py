@@ -2,17 +2,17 @@
 
 from typing import Self
 
-from sqlalchemy import URL
-
 from lookalike import store
 from lookalike.errors import UnavailableError
 from lookalike.features import FEATURES
 from lookalike.settings import ALWAYS_ON, Settings
-from lookalike.store.database import Database
+from lookalike.store.database import Database, sqlite_url
 from lookalike.store.files import DataDirectory
 from lookalike.store.migrate import migrate
+from lookalike.workflows.dask_pool import DaskPool
 from lookalike.workflows.extraction import Extractors
 from lookalike.workflows.pool import Pool
+from lookalike.workflows.snapshots import Snapshots
 from lookalike.workflows.spaces import Spaces
 
 
@@ -25,20 +25,27 @@ class Installation:
             self.files = DataDirectory(settings.data_dir)
         except OSError as error:
             raise UnavailableError(f"Cannot use {settings.data_dir}: {error.strerror}.") from error
-        default_url = URL.create("sqlite", database=str(self.files.database))
-        self.database = Database(settings.database_url or default_url)
+        self.database = Database(settings.database_url or sqlite_url(self.files.database))
         migrate(self.database)
         self._register_features()
         self.pool = Pool()
-        self.extractors = Extractors(settings, self._note_download)
-        self.spaces = Spaces(self.database)
+        self._cluster = DaskPool(settings.cluster) if settings.cluster else None
+        self.extractors = Extractors(settings.model_dir, self._note_download)
+        self.snapshots = Snapshots(self.database, self.files)
+        self.spaces = Spaces(self.database, self.snapshots)
         self._download_noted = 0.0
+
+    @property
+    def indexing_pool(self) -> Pool:
+        """For the worker's bulk. What a request waits for stays on this machine, in `pool`."""
+        return self._cluster or self.pool
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.pool.close()
+        self.indexing_pool.close()
         self.database.close()
 
     def _register_features(self) -> None:

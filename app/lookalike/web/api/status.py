@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
 
+from lookalike.errors import UnavailableError
 from lookalike.web.answers import Answer
 from lookalike.web.guard import GuardedRoute, Served, api_router, open_to
 from lookalike.workflows.status import Status, status
@@ -28,3 +31,23 @@ def get_status(installation: Served) -> Status:
 async def check_health() -> Health:
     """Answers as long as the process serves."""
     return Health()
+
+
+@probes.get("/readyz")
+@open_to("anyone")
+def check_readiness(installation: Served) -> Health:
+    """Answers once the index is loaded, and with 503 while the database is out of reach."""
+    try:
+        installation.spaces.get()
+    except UnavailableError:
+        # The cause can name hosts, and anyone may ask.
+        raise UnavailableError("Not ready to search.") from None
+    return Health()
+
+
+@probes.get("/metrics", response_class=PlainTextResponse)
+@open_to("searcher")
+def get_prometheus_metrics(installation: Served, request: Request) -> Response:
+    """The collection's counts, and this process's requests and memory."""
+    report = request.app.state.monitor.report(status(installation))
+    return Response(report, media_type=CONTENT_TYPE_LATEST)
