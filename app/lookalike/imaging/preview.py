@@ -1,6 +1,7 @@
 """The JPEGs made from an original: its working-size preview, a crop of it, and a large view."""
 
 import io
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -51,6 +52,16 @@ def make_view(file: BinaryIO) -> bytes:
 
 def preview_pixels(jpeg: bytes) -> Pixels:
     return np.asarray(Image.open(io.BytesIO(jpeg), formats=["JPEG"]))
+
+
+def checked_preview(jpeg: bytes) -> bytes:
+    """One that another installation made, if `preview_pixels` can be trusted with it."""
+    with suppress(OSError, Image.DecompressionBombError):
+        image = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
+        if image.mode == "RGB" and max(image.size) <= _LONG_SIDE:
+            image.load()
+            return jpeg
+    raise InvalidInputError(f"a preview is a whole RGB JPEG of at most {_LONG_SIDE} pixels a side")
 
 
 def _preview_scale(size: Size) -> float:

@@ -35,19 +35,22 @@ def commonest_values(connection: Connection, most: int) -> dict[str, list[str]]:
 
 
 def follow_moves(connection: Connection, picture_ids: Collection[int]) -> None:
-    """Hand the fields of a vanished file to a place of the same picture that has none."""
+    """Hand the fields and id of a vanished file to a place of the same picture that has none."""
     has_fields = exists().where(fields.c.place_id == places.c.id)
-    query = select(*places.c["id", "picture_id", "status"], has_fields.label("has_fields"))
+    is_described = (has_fields | places.c.external_id.is_not(None)).label("is_described")
+    query = select(*places.c["id", "picture_id", "status", "external_id"], is_described)
     found = connection.execute(
         query.where(places.c.picture_id.in_(picture_ids)).order_by(places.c.id)
     ).all()
     heirs: dict[int, list[int]] = {}
     for place in found:
-        if place.status != place_store.Status.GONE and not place.has_fields:
+        if place.status != place_store.Status.GONE and not place.is_described:
             heirs.setdefault(place.picture_id, []).append(place.id)
     for place in found:
         vanished = place.status == place_store.Status.GONE
-        if vanished and place.has_fields and heirs.get(place.picture_id):
+        if vanished and place.is_described and heirs.get(place.picture_id):
             heir = heirs[place.picture_id].pop()
             move = update(fields).where(fields.c.place_id == place.id).values(place_id=heir)
             connection.execute(move)
+            for key, external_id in ((place.id, None), (heir, place.external_id)):
+                place_store.set_values(connection, [{"place_id": key, "external_id": external_id}])

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 lazy import skimage.data
 
 from lookalike import store
+from lookalike.store.database import Record
 from lookalike.store.pictures import Status
 from lookalike.store.places import Status as PlaceStatus
 from lookalike.workflows import originals
@@ -68,11 +69,14 @@ def keep(installation: Installation, connection: Connection, path: Path, reading
     return admit(installation, connection, [(reading, None)])[reading.digest]
 
 
+def file_name(name: str) -> str:
+    return store.places.as_text(re.split(r"[/\\]", name)[-1])[-255:] or "upload"
+
+
 def upload_place(reading: Reading, picture_id: int, name: str) -> dict[str, object]:
-    file_name = store.places.as_text(re.split(r"[/\\]", name)[-1])[-255:]
     return {
         "raw_path": reading.digest.encode(),
-        "path": file_name or "upload",
+        "path": file_name(name),
         "status": PlaceStatus.READY,
         "picture_id": picture_id,
     }
@@ -87,18 +91,32 @@ def add_samples(installation: Installation) -> int:
 
 def delete(installation: Installation, picture_id: int) -> None:
     """Files in folders are left alone. An upload's copy is ours, and goes with the preview."""
-    picture = originals.present(installation, picture_id)
+    originals.present(installation, picture_id)
     with installation.database.write() as connection:
-        places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
-        uploads = [place for place in places if place.folder_id is None]
-        store.places.remove(connection, [place.id for place in uploads])
-        store.vectors.drop_pictures(connection, [picture_id])
-        store.pictures.set_values(
-            connection, [picture_id], status=Status.DELETED, caption=None, taken_at=None
-        )
+        uploads = withdraw(connection, picture_id)
+    drop_unused_files(installation, picture_id, uploads)
+
+
+def withdraw(connection: Connection, picture_id: int) -> list[Record]:
+    """Mark a picture as deleted. Returns the places of its uploads, which are removed."""
+    places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
+    uploads = [place for place in places if place.folder_id is None]
+    store.places.remove(connection, [place.id for place in uploads])
+    store.vectors.drop_pictures(connection, [picture_id])
+    store.pictures.set_values(
+        connection, [picture_id], status=Status.DELETED, caption=None, taken_at=None
+    )
+    return uploads
+
+
+def drop_unused_files(installation: Installation, picture_id: int, left: Sequence[Record]) -> None:
+    """The preview of a deleted picture, and our copies for places that it has left."""
     # After the commit, so that a failure loses nothing; as a writer, so that no upload races it.
     with installation.database.write() as connection:
-        if store.pictures.by_id(connection, [picture_id])[picture_id].status == Status.DELETED:
+        picture = store.pictures.by_id(connection, [picture_id])[picture_id]
+        if picture.status == Status.DELETED:
             installation.files.preview(picture.digest).unlink(missing_ok=True)
-            for place in uploads:
-                (installation.files.uploads / os.fsdecode(place.raw_path)).unlink(missing_ok=True)
+        places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
+        copies = {place.raw_path for place in left if place.folder_id is None}
+        for name in copies - {place.raw_path for place in places}:
+            (installation.files.uploads / os.fsdecode(name)).unlink(missing_ok=True)
