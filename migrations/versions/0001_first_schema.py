@@ -9,6 +9,40 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "clusterings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("k", sa.Integer(), nullable=True),
+        sa.Column("metric", sa.Integer(), nullable=True),
+        sa.Column("pictures", sa.Integer(), nullable=False),
+        sa.Column("map_width", sa.Integer(), nullable=False),
+        sa.Column("map_cells", sa.Integer(), nullable=False),
+        sa.Column("placed_through", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_clusterings")),
+    )
+    op.create_table(
+        "dismissals",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_dismissals")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "duplicate_searches",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("feature", sa.Text(), nullable=False),
+        sa.Column("last_change", sa.BigInteger(), nullable=False),
+        sa.Column("last_picture", sa.Integer(), nullable=False),
+        sa.Column("checked", sa.Integer(), nullable=False),
+        sa.Column("remaining", sa.Integer(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_duplicate_searches")),
+    )
+    op.create_table(
         "features",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("enabled", sa.Boolean(), nullable=False),
@@ -80,10 +114,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_pictures_status_id"), "pictures", ["status", "id"], unique=False)
     op.create_table(
+        "snapshots",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("feature_versions", sa.JSON(), nullable=False),
+        sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("metric", sa.LargeBinary(), nullable=True),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
+        sa.Column("stamp", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_snapshots")),
+    )
+    op.create_table(
         "state",
         sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("change", sa.BigInteger(), nullable=False),
         sa.Column("chosen_metric", sa.Integer(), nullable=False),
+        sa.Column("outgoing_metric", sa.Integer(), nullable=True),
         sa.Column("features_setting", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_state")),
     )
@@ -97,6 +143,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_uploads_created_at"), "uploads", ["created_at"], unique=False)
     op.create_table(
+        "clusters",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("clustering_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("name_passed_on", sa.Boolean(), nullable=False),
+        sa.Column("members", sa.Integer(), nullable=False),
+        sa.Column("cover", sa.JSON(), nullable=False),
+        sa.Column("x", sa.Integer(), nullable=False),
+        sa.Column("y", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clustering_id"], ["clusterings.id"], name=op.f("fk_clusters_clustering_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_clusters")),
+    )
+    op.create_index(op.f("ix_clusters_clustering_id"), "clusters", ["clustering_id"], unique=False)
+    op.create_table(
         "contents",
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("picture_id", sa.Integer(), nullable=False),
@@ -107,6 +169,43 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("ix_contents_picture_id"), "contents", ["picture_id"], unique=False)
+    op.create_table(
+        "dismissed",
+        sa.Column("dismissal_id", sa.Integer(), nullable=False),
+        sa.Column("picture_id", sa.Integer(), nullable=False),
+        sa.Column("apart", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dismissal_id"],
+            ["dismissals.id"],
+            name=op.f("fk_dismissed_dismissal_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["picture_id"], ["pictures.id"], name=op.f("fk_dismissed_picture_id")
+        ),
+        sa.PrimaryKeyConstraint("dismissal_id", "picture_id", name=op.f("pk_dismissed")),
+    )
+    op.create_index(op.f("ix_dismissed_picture_id"), "dismissed", ["picture_id"], unique=False)
+    op.create_table(
+        "duplicates",
+        sa.Column("picture_id", sa.Integer(), nullable=False),
+        sa.Column("group_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["picture_id"], ["pictures.id"], name=op.f("fk_duplicates_picture_id")
+        ),
+        sa.PrimaryKeyConstraint("picture_id", name=op.f("pk_duplicates")),
+    )
+    op.create_index(op.f("ix_duplicates_group_id"), "duplicates", ["group_id"], unique=False)
+    op.create_table(
+        "map_rows",
+        sa.Column("clustering_id", sa.Integer(), nullable=False),
+        sa.Column("y", sa.Integer(), nullable=False),
+        sa.Column("picture_ids", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["clustering_id"], ["clusterings.id"], name=op.f("fk_map_rows_clustering_id")
+        ),
+        sa.PrimaryKeyConstraint("clustering_id", "y", name=op.f("pk_map_rows")),
+    )
     op.create_table(
         "places",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -126,6 +225,9 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_places_folder_id_status"), "places", ["folder_id", "status"], unique=False
+    )
+    op.create_index(
+        op.f("ix_places_path"), "places", ["path"], unique=False, postgresql_using="spgist"
     )
     op.create_index(op.f("ix_places_picture_id"), "places", ["picture_id"], unique=False)
     op.create_index(op.f("ix_places_status_id"), "places", ["status", "id"], unique=False)
@@ -180,6 +282,29 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_vectors_picture_id"), "vectors", ["picture_id"], unique=False)
     op.create_table(
+        "cluster_members",
+        sa.Column("clustering_id", sa.Integer(), nullable=False),
+        sa.Column("picture_id", sa.Integer(), nullable=False),
+        sa.Column("cluster_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["cluster_id"], ["clusters.id"], name=op.f("fk_cluster_members_cluster_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["clustering_id"], ["clusterings.id"], name=op.f("fk_cluster_members_clustering_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["picture_id"], ["pictures.id"], name=op.f("fk_cluster_members_picture_id")
+        ),
+        sa.PrimaryKeyConstraint("clustering_id", "picture_id", name=op.f("pk_cluster_members")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        op.f("ix_cluster_members_cluster_id_picture_id"),
+        "cluster_members",
+        ["cluster_id", "picture_id"],
+        unique=False,
+    )
+    op.create_table(
         "fields",
         sa.Column("place_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -188,6 +313,9 @@ def upgrade() -> None:
             ["place_id"], ["places.id"], name=op.f("fk_fields_place_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("place_id", "name", name=op.f("pk_fields")),
+    )
+    op.create_index(
+        op.f("ix_fields_value"), "fields", ["value"], unique=False, postgresql_using="spgist"
     )
     op.create_table(
         "judgements",

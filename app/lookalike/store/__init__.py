@@ -4,6 +4,11 @@ Queries take a connection and never commit: the calling workflow owns the transa
 """
 
 # Lazy, so that pool processes can use `files` without loading SQLAlchemy.
+lazy import lookalike.store.catalogue as catalogue
+lazy import lookalike.store.duplicate_searches as duplicate_searches
+lazy import lookalike.store.duplicates as duplicates
+lazy import lookalike.store.clusterings as clusterings
+lazy import lookalike.store.clusters as clusters
 lazy import lookalike.store.features as features
 lazy import lookalike.store.fields as fields
 lazy import lookalike.store.filters as filters
@@ -13,11 +18,18 @@ lazy import lookalike.store.metrics as metrics
 lazy import lookalike.store.pictures as pictures
 lazy import lookalike.store.places as places
 lazy import lookalike.store.sessions as sessions
+lazy import lookalike.store.snapshots as snapshots
 lazy import lookalike.store.state as state
+lazy import lookalike.store.transfer as transfer
 lazy import lookalike.store.uploads as uploads
 lazy import lookalike.store.vectors as vectors
 
 __all__ = [
+    "catalogue",
+    "duplicate_searches",
+    "duplicates",
+    "clusterings",
+    "clusters",
     "features",
     "fields",
     "filters",
@@ -27,7 +39,9 @@ __all__ = [
     "pictures",
     "places",
     "sessions",
+    "snapshots",
     "state",
+    "transfer",
     "uploads",
     "vectors",
 ]

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
-from lookalike.store.database import Record
+from lookalike.store.database import Database, Record
 from lookalike.store.tables import keys, sessions
 
-_BY_DIGEST = select(*keys.c["id", "name", "role"]).where(keys.c.digest == bindparam("digest"))
+_BY_DIGEST = select(*keys.c["id", "name", "role"]).where(keys.c.digest == bindparam("digest", ""))
 
 
 def add(connection: Connection, **values: Any) -> int:
@@ -18,6 +18,11 @@ def add(connection: Connection, **values: Any) -> int:
 
 def by_digest(connection: Connection, digest: str) -> Record | None:
     return connection.execute(_BY_DIGEST, {"digest": digest}).first()
+
+
+def look_up(database: Database, digest: str) -> Sequence[Any] | None:
+    """Id, name and role, as `by_digest` but quicker than opening a connection for it."""
+    return next(iter(database.look_up(_BY_DIGEST, digest=digest)), None)
 
 
 def get(connection: Connection, key_id: int) -> Record | None:

@@ -7,8 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, case, exists, func, insert, select, update
 
+from lookalike.arrays import Indices
 from lookalike.store import fields, state
-from lookalike.store.database import MAX_PARAMETERS, Record
+from lookalike.store.database import MAX_PARAMETERS, Database, Record
+from lookalike.store.ids import ascending, is_listed, listed
 from lookalike.store.places import BEST_FIRST, IS_LIVE
 from lookalike.store.tables import contents, folders, pictures, places
 
@@ -26,9 +28,9 @@ IS_PRESENT = pictures.c.status == Status.PRESENT
 IS_STILL_PRESENT = pictures.c.status.not_in([Status.MISSING, Status.DELETED])
 _BY_ID = select(pictures).where(pictures.c.id.in_(bindparam("ids", expanding=True)))
 _WITH_PATHS = (
-    _BY_ID.with_only_columns(*pictures.c["id", "width", "height"], places.c.path)
+    select(*pictures.c["id", "width", "height"], *places.c["path", "external_id"])
     .select_from(pictures.join(places).outerjoin(folders))
-    .where(IS_STILL_PRESENT, IS_LIVE)
+    .where(is_listed(pictures.c.id), IS_STILL_PRESENT, IS_LIVE)
     .order_by(*BEST_FIRST)
 )
 
@@ -41,13 +43,17 @@ def by_id(connection: Connection, picture_ids: Collection[int]) -> dict[int, Rec
     }
 
 
-def with_first_path(connection: Connection, picture_ids: Collection[int]) -> dict[int, Record]:
-    """The size and shown path of those that are present."""
-    found: dict[int, Record] = {}
-    for ids in batched(picture_ids, MAX_PARAMETERS, strict=False):
-        for row in connection.execute(_WITH_PATHS, {"ids": ids}).all():
-            found.setdefault(row[0], row)
-    return found
+def with_paths(connection: Connection, picture_ids: Collection[int]) -> Sequence[Sequence[Any]]:
+    """Id, width, height, path and external id for each place of those that are present.
+
+    A picture's place to show comes before its others.
+    """
+    return connection.execute(_WITH_PATHS, {"ids": listed(picture_ids)}).all()
+
+
+def look_up_paths(database: Database, picture_ids: Collection[int]) -> Sequence[Sequence[Any]]:
+    """As `with_paths`, but quicker than opening a connection for it."""
+    return database.look_up(_WITH_PATHS, ids=listed(picture_ids))
 
 
 def by_content(connection: Connection, digests: Collection[str]) -> dict[str, Record]:
@@ -98,12 +104,28 @@ def settle(connection: Connection, picture_ids: Collection[int | None]) -> None:
         fields.follow_moves(connection, ids)
 
 
-def changed_since(connection: Connection, change: int) -> list[int]:
-    return list(connection.scalars(select(pictures.c.id).where(pictures.c.change > change)))
+def changed_since(connection: Connection, change: int) -> Indices:
+    return ascending(connection, select(pictures.c.id).where(pictures.c.change > change))
+
+
+def count_changed(connection: Connection, change: int, most: int) -> int:
+    """Stops counting at `most`."""
+    changed = select(pictures.c.change).where(pictures.c.change > change).limit(most)
+    return connection.execute(select(func.count()).select_from(changed.subquery())).scalar_one()
+
+
+def last_id(connection: Connection) -> int:
+    return connection.scalar(select(func.max(pictures.c.id))) or 0
+
+
+def more_than(connection: Connection, count: int) -> bool:
+    query = select(pictures.c.id).where(IS_PRESENT).offset(count).limit(1)
+    return connection.scalar(query) is not None
 
 
 def present_ids(connection: Connection) -> list[int]:
-    return list(connection.scalars(select(pictures.c.id).where(IS_PRESENT).order_by(pictures.c.id)))
+    ids: list[int] = ascending(connection, select(pictures.c.id).where(IS_PRESENT)).tolist()
+    return ids
 
 
 def count(connection: Connection) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select, update
 
-from lookalike.store.database import Record
+from lookalike.store.database import Database, Record
 from lookalike.store.tables import state
 
 _CHANGE = select(state.c.change)
@@ -21,6 +21,11 @@ def set_values(connection: Connection, **values: Any) -> None:
 def last_change(connection: Connection) -> int:
     change: int = connection.execute(_CHANGE).scalar_one()
     return change
+
+
+def current_change(database: Database) -> int:
+    """As `last_change`, but quicker than opening a connection for it."""
+    return int(database.look_up(_CHANGE)[0][0])
 
 
 def next_change(connection: Connection) -> int:

@@ -59,6 +59,8 @@ state = Table(
     # Counts the commits that can alter what a search returns.
     required("change", BigInteger),
     required("chosen_metric", Integer),
+    # The version that searches go on using until the chosen one's index is built.
+    Column("outgoing_metric", Integer),
     # LOOKALIKE_FEATURES as last applied, so that an admin's choice lasts until the setting changes.
     Column("features_setting", Text),
 )
@@ -119,6 +121,8 @@ places = Table(
     Column("external_id", Text, unique=True),
     Index(None, "status", "id"),
     Index(None, "folder_id", "status"),
+    # PostgreSQL's usual kind of index refuses long text.
+    Index(None, "path", postgresql_using="spgist"),
 )
 
 fields = Table(
@@ -127,6 +131,7 @@ fields = Table(
     Column("place_id", ForeignKey("places.id", ondelete="CASCADE"), primary_key=True),
     Column("name", Text, primary_key=True),
     required("value", Text),
+    Index(None, "value", postgresql_using="spgist"),
 )
 
 features = Table(
@@ -151,6 +156,23 @@ vectors = Table(
     Column("picture_id", ForeignKey("pictures.id"), primary_key=True, index=True),
     # Little-endian float32.
     required("data", LargeBinary),
+)
+
+# Saved indexes of a large collection. They are a cache: any row may be deleted.
+snapshots = Table(
+    "snapshots",
+    metadata,
+    # Of its file.
+    Column("name", Text, primary_key=True),
+    required("version", Integer),
+    required("feature_versions", JSON),
+    # It holds every picture as of this change.
+    required("change", BigInteger),
+    # For the untrained version, which stores none of its own.
+    Column("metric", LargeBinary),
+    required("checksum", BigInteger),
+    # The file's size and time when it last matched the checksum.
+    required("stamp", Text),
 )
 
 # Query pictures. They never join the collection.
@@ -215,6 +237,59 @@ judgements = Table(
     required("marked_at", Moment, default=now),
 )
 
+clusterings = Table(
+    "clusterings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("status", Text),
+    Column("reason", Text),
+    required("attempts", Integer, default=0),
+    Column("k", Integer),
+    Column("metric", Integer),
+    # How many it began with. Later ones fill further cells of the map.
+    required("pictures", Integer, default=0),
+    required("map_width", Integer, default=0),
+    required("map_cells", Integer, default=0),
+    # No indexed picture last changed at or before this lacks a cluster.
+    required("placed_through", BigInteger, default=0),
+    required("created_at", Moment, default=now),
+    Column("finished_at", Moment),
+)
+
+clusters = Table(
+    "clusters",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("clustering_id", ForeignKey("clusterings.id"), index=True),
+    Column("name", Text),
+    required("name_passed_on", Boolean, default=False),
+    # Counts those that have left the collection too.
+    required("members", Integer, default=0),
+    # Picture ids, the most typical first.
+    required("cover", JSON),
+    required("x", Integer),
+    required("y", Integer),
+)
+
+cluster_members = Table(
+    "cluster_members",
+    metadata,
+    Column("clustering_id", ForeignKey("clusterings.id"), primary_key=True),
+    Column("picture_id", ForeignKey("pictures.id"), primary_key=True),
+    required("cluster_id", ForeignKey("clusters.id")),
+    Index(None, "cluster_id", "picture_id"),
+    sqlite_with_rowid=False,
+)
+
+map_rows = Table(
+    "map_rows",
+    metadata,
+    Column("clustering_id", ForeignKey("clusterings.id"), primary_key=True),
+    Column("y", Integer, primary_key=True),
+    # Little-endian int32, from left to right.
+    required("picture_ids", LargeBinary),
+)
+
 metrics = Table(
     "metrics",
     metadata,
@@ -235,4 +310,42 @@ metrics = Table(
     Column("data", LargeBinary),
     required("created_at", Moment, default=now),
     Column("finished_at", Moment),
+)
+
+duplicate_searches = Table(
+    "duplicate_searches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("feature", Text),
+    # Every picture up to this one, in the order of change and then id, has been checked.
+    required("last_change", BigInteger),
+    required("last_picture", Integer),
+    required("checked", Integer, default=0),
+    required("remaining", Integer),
+    Column("finished_at", Moment),
+)
+
+duplicates = Table(
+    "duplicates",
+    metadata,
+    Column("picture_id", ForeignKey("pictures.id"), primary_key=True),
+    required("group_id", Integer, index=True),
+)
+
+# Decisions of "not a duplicate". No id is used twice, so a late undo cannot hit another.
+dismissals = Table(
+    "dismissals",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    required("created_at", Moment, default=now),
+    sqlite_autoincrement=True,
+)
+
+# The group as it was. One that is set apart never again shares a group with any of the others.
+dismissed = Table(
+    "dismissed",
+    metadata,
+    Column("dismissal_id", ForeignKey("dismissals.id", ondelete="CASCADE"), primary_key=True),
+    Column("picture_id", ForeignKey("pictures.id"), primary_key=True, index=True),
+    required("apart", Boolean),
 )

@@ -34,9 +34,10 @@ def new_secret() -> str:
 
 
 def identify(installation: Installation, key: str) -> Caller | None:
-    with installation.database.read() as connection:
-        row = store.keys.by_digest(connection, digest_of(key.encode()))
-    return Caller(row.name, row.role, key_id=row.id) if row else None
+    if not (row := store.keys.look_up(installation.database, digest_of(key.encode()))):
+        return None
+    key_id, name, role = row
+    return Caller(name, role, key_id)
 
 
 def visitor(cookie: str) -> Caller:

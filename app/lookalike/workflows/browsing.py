@@ -1,10 +1,11 @@
 """Looking through the collection, and at what is known about a picture."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -30,6 +31,7 @@ class Picture:
     path: str
     width: int
     height: int
+    external_ids: list[str]
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,14 @@ class Failure:
 
 def summaries(connection: Connection, picture_ids: Collection[int]) -> dict[int, Picture]:
     """By id, for those that are in the collection."""
-    rows = store.pictures.with_first_path(connection, picture_ids)
-    return {key: Picture(key, row.path, row.width, row.height) for key, row in rows.items()}
+    return _summaries(store.pictures.with_paths(connection, picture_ids))
+
+
+def look_up_summaries(
+    installation: Installation, picture_ids: Collection[int]
+) -> dict[int, Picture]:
+    """As `summaries`, but quicker than opening a connection for it."""
+    return _summaries(store.pictures.look_up_paths(installation.database, picture_ids))
 
 
 def page(installation: Installation, wanted: Filter, after: int, limit: int) -> Page[Picture]:
@@ -81,7 +89,9 @@ def details(installation: Installation, picture_id: int) -> Details:
         for row in rows
     ]
     size = picture.width, picture.height
-    return Details(picture_id, places[0].path, *size, picture.taken_at, picture.caption, places)
+    shown = _summaries((picture_id, *size, row.path, row.external_id) for row in rows)
+    summary = vars(shown[picture_id])
+    return Details(**summary, taken_at=picture.taken_at, caption=picture.caption, places=places)
 
 
 def subfolders(installation: Installation, parent: str) -> dict[str, int]:
@@ -105,6 +115,16 @@ def failures(installation: Installation, after: int = 0, limit: int | None = Non
         )
     items = [Failure(as_text(row.raw_root), row.path, row.reason) for row in rows[:limit]]
     return Page(items, rows[len(items) - 1].id if len(rows) > len(items) else None)
+
+
+def _summaries(places: Iterable[Sequence[Any]]) -> dict[int, Picture]:
+    found: dict[int, Picture] = {}
+    for key, width, height, path, external_id in places:
+        if key not in found:
+            found[key] = Picture(key, path, width, height, [])
+        if external_id:
+            found[key].external_ids.append(external_id)
+    return found
 
 
 def _folder_name(place: Record) -> str | None:

@@ -13,10 +13,13 @@ from lookalike.features import FEATURES
 from lookalike.index.refinement import refine
 from lookalike.store.filters import EVERYTHING, Filter
 from lookalike.workflows import originals, uploads
-from lookalike.workflows.browsing import Picture, summaries
+from lookalike.workflows.browsing import Picture, look_up_summaries
 from lookalike.workflows.features import take_out_of_service
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.spaces import Space
+
+_QUICK_SIZE = 200
+_PREVIEWED = 2000
 
 
 @dataclass(frozen=True)
@@ -49,21 +52,58 @@ class _FeatureLostError(UnavailableError):
 
 
 def search(installation: Installation, query: Query, options: Options) -> Ranking:
-    if both := set(options.relevant) & set(options.irrelevant):
-        raise InvalidInputError(f"Picture {min(both)} is marked both relevant and irrelevant.")
     while True:
-        space = installation.spaces.get(options.metric, for_text=query.text is not None)
         try:
-            return _rank(installation, space, query, options)
+            return _rank(installation, _space(installation, query, options), query, options)
         except _FeatureLostError:
             continue  # The next space does without it.
 
 
+def search_at_once(
+    installation: Installation, image_id: int | None, options: Options
+) -> Ranking | None:
+    """As `search` if that needs no model, no network and about a millisecond, or else None."""
+    size = options.offset + options.limit + len(options.relevant) + len(options.irrelevant)
+    is_plain = size <= _QUICK_SIZE and options.filter == EVERYTHING and options.metric is None
+    if image_id is None or not is_plain or not installation.database.is_sqlite:
+        return None
+    space = installation.spaces.at_hand()
+    if space is None or (point := _point(space, image_id)) is None:
+        return None
+    return _rank_around(installation, space, point, None, Query(image_id), options)
+
+
+def _space(installation: Installation, query: Query, options: Options) -> Space:
+    spaces, for_text = installation.spaces, query.text is not None
+    if for_text or options.metric is None or not spaces.is_costly(options.metric):
+        return spaces.get(options.metric, for_text=for_text)
+    # A preview on a large collection ranks what the active version finds.
+    active = spaces.get()
+    target, twin = _place_query(installation, active, query)
+    allowed = spaces.matching(active, options.filter)
+    found, _ = active.index.search(target, _PREVIEWED, allowed=allowed)
+    named = filter(None, [query.image_id, twin, *options.relevant, *options.irrelevant])
+    return spaces.around(options.metric, np.union1d(found, np.fromiter(named, np.int64)))
+
+
 def _rank(installation: Installation, space: Space, query: Query, options: Options) -> Ranking:
+    target, twin = _place_query(installation, space, query)
+    return _rank_around(installation, space, target, twin, query, options)
+
+
+def _rank_around(
+    installation: Installation,
+    space: Space,
+    target: Vectors,
+    twin: int | None,
+    query: Query,
+    options: Options,
+) -> Ranking:
+    if both := set(options.relevant) & set(options.irrelevant):
+        raise InvalidInputError(f"Picture {min(both)} is marked both relevant and irrelevant.")
     marked = [*options.relevant, *options.irrelevant]
     points = _points(installation, space, marked)
-    target, twin = _place_query(installation, space, query)
-    if not len(space.index):
+    if options.offset > len(space.index) or not space.index:
         return Ranking(space.version, [])
     if points:
         relevant, irrelevant = (
@@ -81,12 +121,15 @@ def _rank(installation: Installation, space: Space, query: Query, options: Optio
     if twin is not None and not marked and (allowed is None or twin in allowed):
         first, hidden = {twin: 0.0}, np.array([twin], np.int64)
     end = options.offset + options.limit
-    ids, distances = space.index.search(target, end, hidden, allowed)
+    ids, distances = space.index.search(target, end, hidden, allowed, thorough=bool(query.text))
     ranked = [*first.items(), *zip(ids.tolist(), distances.tolist(), strict=True)]
     page = dict(ranked[options.offset : end])
-    with installation.database.read() as connection:
-        found = summaries(connection, page)
+    found = look_up_summaries(installation, page)
     return Ranking(space.version, [(found[key], page[key]) for key in page if key in found])
+
+
+def _point(space: Space, picture_id: int) -> Vectors | None:
+    return space.index.vectors_of(np.array([picture_id], np.int64)).get(picture_id)
 
 
 def _points(installation: Installation, space: Space, ids: Sequence[int]) -> dict[int, Vectors]:
@@ -108,16 +151,16 @@ def _place_query(
     if query.text is not None:
         return installation.extractors.describe_text(next(iter(space.features)), query.text), None
     if query.image_id is not None:
-        if points := space.index.vectors_of(np.array([query.image_id], np.int64)):
-            return points[query.image_id], None
+        if (point := _point(space, query.image_id)) is not None:
+            return point, None
         # It is still waiting for a feature.
         jpeg = originals.preview(installation, originals.present(installation, query.image_id))
         describe = partial(installation.extractors.describe, previews=[jpeg])
         return _place(installation, space, describe), None
     upload = uploads.get(installation, query.upload_id or "")
     twin = uploads.twin(installation, upload)
-    if twin and (points := space.index.vectors_of(np.array([twin.id], np.int64))):
-        return points[twin.id], twin.id
+    if twin and (point := _point(space, twin.id)) is not None:
+        return point, twin.id
     return _place(installation, space, partial(uploads.vector, installation, upload)), None
 
 

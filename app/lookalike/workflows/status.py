@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from lookalike import store
 from lookalike.store.folders import Status as FolderStatus
 from lookalike.store.places import Status as PlaceStatus
-from lookalike.workflows import filling
+from lookalike.workflows import filling, reindexing
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.serving import active_version, serving_features, text_feature
 
@@ -18,10 +18,11 @@ class Backlog:
     files: int
     vectors: dict[str, int]
     downloads: dict[str, float]
+    indexes: int
 
     @property
     def total(self) -> int:
-        return self.scans + self.files + max(self.vectors.values(), default=0)
+        return self.scans + self.files + max(self.vectors.values(), default=0) + self.indexes
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def backlog(installation: Installation) -> Backlog:
         features = filling.fillable(connection)
         vectors = {row.name: filling.owed(connection, row) for row in features}
     downloads = {row.name: row.download for row in features if row.download is not None}
-    return Backlog(scans, files, vectors, downloads)
+    return Backlog(scans, files, vectors, downloads, reindexing.owed(installation))
 
 
 def status(installation: Installation) -> Status:

@@ -12,7 +12,13 @@ from lookalike.learning.registry import DEFAULT_LEARNER, find_learner
 from lookalike.store.database import Record
 from lookalike.store.metrics import UNTRAINED, Status
 from lookalike.workflows.installation import Installation
-from lookalike.workflows.serving import active_version, can_serve, choose, serving_features
+from lookalike.workflows.serving import (
+    active_version,
+    can_serve,
+    choose,
+    incoming_version,
+    serving_features,
+)
 
 type VersionStatus = Literal["queued", "training", "active", "inactive", "rejected", "failed"]
 
@@ -80,10 +86,15 @@ def _get(connection: Connection, version: int) -> Version:
 
 def _described(connection: Connection, *rows: Record) -> list[Version]:
     serving = serving_features(connection)
+    # In this order, so that a version that goes live between the two never reads `inactive`.
+    incoming = incoming_version(connection, serving)
     active = active_version(connection, serving)
     described = []
     for row in rows:
         status: VersionStatus = "inactive" if row.status == Status.TRAINED else row.status
+        reason = row.reason
+        if row.version == incoming:
+            status, reason = "training", "Its index is being built."
         features = (
             list(serving)[:1] if row.version == UNTRAINED else list(row.feature_versions or {})
         )
@@ -94,7 +105,7 @@ def _described(connection: Connection, *rows: Record) -> list[Version]:
                 version=row.version,
                 learner=row.learner,
                 status="active" if is_active else status,
-                reason=row.reason,
+                reason=reason,
                 usable=can_serve(row, serving),
                 features=features,
                 sessions=row.sessions,
