@@ -71,7 +71,9 @@ def train_as_served(
         return Trained(learner.fit(features, sessions), process_time() - start)
     asked = None if name == DEFAULT_LEARNER else name
     try:
-        outcome = train(asked, features, sessions, incumbent=None, parts=parts, seed=seed)
+        outcome = train(
+            asked, features, sessions, incumbent=None, parts=parts, seed=seed, measure=False
+        )
     except LookalikeError as error:
         return Trained(collection.untrained_space(), 0, str(error))
     seconds = process_time() - start

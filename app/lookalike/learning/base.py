@@ -40,6 +40,12 @@ def select(features: Features, rows: Indices) -> dict[str, Vectors]:
     return {name: vectors[rows] for name, vectors in features.items()}
 
 
+def probes(features: Features) -> dict[str, Vectors]:
+    """A few hundred evenly spaced pictures."""
+    size = picture_count(features)
+    return select(features, np.arange(0, size, 1 + size // 256))
+
+
 class Learner(BaseEstimator, ABC):  # type: ignore[misc]
     """A scikit-learn estimator whose supervision is feedback sessions."""
 
@@ -48,10 +54,8 @@ class Learner(BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: FeaturesLike, sessions: Sequence[Session] = ()) -> Self:
         """Learn `metric_`. X is one array, or several by name with the strongest first."""
         features = as_features(X)
-        size = picture_count(features)
-        metric = self.learn(features, Marks.from_sessions(sessions, size))
-        probes = select(features, np.arange(0, size, 1 + size // 256))
-        if not np.isfinite(metric.transform(probes)).all():
+        metric = self.learn(features, Marks.from_sessions(sessions, picture_count(features)))
+        if not np.isfinite(metric.transform(probes(features))).all():
             raise InvalidInputError(f"{type(self).__name__} found no finite metric for this data.")
         self.metric_ = metric
         return self

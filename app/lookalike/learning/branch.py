@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lookalike.arrays import Vectors
+from lookalike.arrays import Indices, Vectors, unit_length
 from lookalike.learning.constraints import Marks
 from lookalike.learning.graph import laplacian_scatter, neighbour_graph
-from lookalike.learning.linear import power
+from lookalike.learning.linear import power, shrunk
 from lookalike.learning.lrml import LRML
 from lookalike.learning.metric import Affine, Kernel, Linear, Step, UnitLength, apply_steps
 from lookalike.learning.untrained import joined_metric
@@ -14,18 +14,18 @@ _NEIGHBOURS = 10
 _LANDMARKS = 400
 # A linear map has too little freedom with fewer dimensions than this, and enough with more.
 _NARROW = 200
-_LIFTED = LRML(gamma_i=0.5)
-_FLATTEN = 0.15
+# A few smooth directions hold most of a kernel's variance. 0.5 would make all directions equal.
+_WHITENING = 0.3
 
 
 class Branch:
-    """What fits on different sessions share. The first `sampled` rows are in random order."""
+    """What fits to different sessions share. `sample` names rows at random, in random order."""
 
-    def __init__(self, vectors: Vectors, sample: np.ndarray) -> None:
+    def __init__(self, vectors: Vectors, sample: Indices) -> None:
         self._start = joined_metric({"": vectors}).steps
         self._vectors = apply_steps(self._start, vectors)
         self._sample = sample
-        self._graph = neighbour_graph(UnitLength()(self._vectors[sample]), _NEIGHBOURS)
+        self._graph = neighbour_graph(unit_length(self._vectors[sample]), _NEIGHBOURS)
 
     def fit(self, marks: Marks) -> tuple[Step, ...]:
         """Steps from the raw feature to rows of unit length."""
@@ -38,16 +38,18 @@ class Branch:
         """LRML again, in the Nystrom approximation of a Gaussian kernel's space."""
         kernel = Kernel(vectors[self._sample[:_LANDMARKS]])
         similarities = kernel(vectors)
-        centre = Affine(similarities.mean(axis=0), np.ones(1, dtype=np.float32))
-        gram = kernel(kernel.landmarks).astype(np.float64)
-        basis = power(gram + 1e-3 * np.eye(len(gram)), -0.5).astype(np.float32)
+        centre = Affine(similarities[self._sample].mean(axis=0), np.ones(1, dtype=np.float32))
+        basis = _inverse_power(kernel(kernel.landmarks), 0.5)
         lifted = centre(similarities) @ basis
-        factor = self._factor(_LIFTED, lifted, marks)
-        if _FLATTEN:
-            mapped = lifted[self._sample] @ factor
-            factor = factor @ power((mapped.T @ mapped).astype(np.float64) + 1e-4*np.eye(len(gram)), -_FLATTEN).astype(np.float32)
-        return kernel, centre, Linear(basis @ factor), UnitLength()
+        factor = self._factor(LRML(gamma_i=1), lifted, marks)
+        mapped = lifted[self._sample] @ factor
+        whitening = _inverse_power(mapped.T @ mapped, _WHITENING)
+        return kernel, centre, Linear(basis @ factor @ whitening), UnitLength()
 
     def _factor(self, learner: LRML, vectors: Vectors, marks: Marks) -> Vectors:
         smoothness = laplacian_scatter(vectors[self._sample], self._graph)
         return learner.solve(learner.cost_matrix(vectors, marks, smoothness)).astype(np.float32)
+
+
+def _inverse_power(scatter: Vectors, exponent: float) -> Vectors:
+    return power(shrunk(scatter.astype(np.float64), 1e-2), -exponent).astype(np.float32)

@@ -74,11 +74,11 @@ class Marks:
 
     @property
     def relevant_counts(self) -> Indices:
-        return np.diff(self.relevant.indptr).astype(np.int64)
+        return np.array(np.diff(self.relevant.indptr), dtype=np.int64)
 
     @property
     def irrelevant_counts(self) -> Indices:
-        return np.diff(self.irrelevant.indptr).astype(np.int64)
+        return np.array(np.diff(self.irrelevant.indptr), dtype=np.int64)
 
     @property
     def similar_pairs(self) -> float:

@@ -3,15 +3,15 @@
 import numpy as np
 from scipy.sparse import csgraph, csr_array, diags_array, eye_array
 
-from lookalike.arrays import Indices, Vectors, unit_length
+from lookalike.arrays import Indices, Vectors
 from lookalike.learning.constraints import Marks, Matrix
 from lookalike.learning.neighbours import nearest_among
 
 _MOST_PICTURES = 10_000
-_NEIGHBOURS = 20
-_MARK_WEIGHT = 3
+_NEIGHBOURS = 30
+_MARK_WEIGHT = 4
 _REPULSION = 0.7
-_ROUNDS = 8
+_ROUNDS = 6
 
 
 def neighbour_graph(vectors: Vectors, neighbours: int) -> csr_array:
@@ -22,7 +22,7 @@ def neighbour_graph(vectors: Vectors, neighbours: int) -> csr_array:
 
 def laplacian_scatter(vectors: Vectors, graph: csr_array) -> Matrix:
     """X L X', where L is the graph's normalised Laplacian."""
-    scatter: Vectors = vectors.T @ (csgraph.laplacian(graph, normed=True) @ vectors)
+    scatter: Vectors = vectors.T @ (csgraph.laplacian(graph, normed=True).tocsr() @ vectors)
     return scatter.astype(np.float64)
 
 
@@ -46,12 +46,12 @@ def feedback_graph(vectors: Vectors, marks: Marks) -> csr_array:
     return graph.astype(np.float32)
 
 
-def spread(vectors: Vectors, graph: csr_array, reach: float) -> Vectors:
-    """Let the ties move the pictures. A `reach` near 1 lets a mark act on far neighbours too."""
-    moved = vectors
+def pulls(vectors: Vectors, graph: csr_array, reach: float) -> Vectors:
+    """What the ties add to each picture. With a `reach` near 1, marks act on far neighbours too."""
+    pull = reach / (1 - reach) * vectors
     for _ in range(_ROUNDS):
-        moved = (1 - reach) * vectors + reach * (graph @ moved)
-    return unit_length(moved)
+        pull = reach * (graph @ (vectors + pull))
+    return pull
 
 
 def _hubless_neighbours(vectors: Vectors) -> csr_array:
@@ -59,7 +59,7 @@ def _hubless_neighbours(vectors: Vectors) -> csr_array:
     rows, squared = nearest_among(vectors, vectors, 2 * _NEIGHBOURS + 1)
     room = squared[:, : _NEIGHBOURS + 1].mean(axis=1)
     order = (squared - room[rows] / 2)[:, 1:].argsort(axis=1)[:, :_NEIGHBOURS]
-    weights = 3 / np.arange(1, _NEIGHBOURS + 1)
+    weights = 2.7 / np.arange(1, _NEIGHBOURS + 1)
     return _undirected(np.take_along_axis(rows[:, 1:], order, axis=1), weights)
 
 

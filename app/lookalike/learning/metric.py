@@ -10,13 +10,14 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from lookalike.arrays import Vectors, unit_length
+from lookalike.arrays import Indices, Vectors, unit_length
 from lookalike.learning.neighbours import nearest_among
 
 type Features = Mapping[str, Vectors]
 """Each feature's vectors by name, with rows in step and the strongest feature first."""
 
 _ROWS_AT_ONCE = 2048
+_ANCHORS_PER_PICTURE = 15
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,12 @@ class UnitLength:
 
 @dataclass(frozen=True)
 class Kernel:
-    """The Gaussian kernel exp(-distance² / 2) to each landmark, for rows of unit length."""
+    """The Gaussian kernel exp(-distance² / 4) to each landmark, for rows of unit length."""
 
     landmarks: Vectors
 
     def __call__(self, vectors: Vectors) -> Vectors:
-        return np.exp(vectors @ self.landmarks.T - 1)
+        return np.exp((vectors @ self.landmarks.T - 1) / 2)
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class SideBySide:
 
     def __call__(self, vectors: Vectors) -> Vectors:
         blocks = np.hsplit(vectors, np.cumsum(self.widths[:-1], dtype=int))
-        return np.hstack(list(map(apply_steps, self.branches, blocks)))
+        return np.hstack(list(map(apply_steps, self.branches, blocks, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,10 @@ class Anchors:
     places: NDArray[np.float16]
     pulls: NDArray[np.float16]
     count: int
+
+    @classmethod
+    def of(cls, places: Vectors, pulls: Vectors) -> Self:
+        return cls(places.astype(np.float16), pulls.astype(np.float16), _ANCHORS_PER_PICTURE)
 
     @cached_property
     def _places(self) -> Vectors:
@@ -109,7 +114,7 @@ def apply_steps(steps: tuple[Step, ...], vectors: Vectors) -> Vectors:
 class Record:
     """The sessions that a metric learned from, so that a successor can be judged fairly."""
 
-    fingerprints: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    fingerprints: Indices = field(default_factory=lambda: np.empty(0, np.int64))
     scores: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
     """How each scored while it was held out, or NaN."""
 
@@ -156,7 +161,7 @@ class Metric:
                     case {"array": name}:
                         return arrays[name]
                     case {"kind": kind, **values}:
-                        return _KINDS[kind](**{key: build(value) for key, value in values.items()})
+                        return _KINDS[kind](**{str(k): build(v) for k, v in values.items()})
                     case list():
                         return tuple(map(build, part))
                 return part
