@@ -1,0 +1,1 @@
+"""Searching the collection for copies, and reviewing them."""
