@@ -4,6 +4,7 @@ import hashlib
 import io
 import math
 import os
+import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ type Builder = Callable[[Weights, bool], openvino.Model]
 """Given the weights, and whether to multiply in 8 bits."""
 
 _MOST_STREAMS = 8  # Each takes about 30 MB. Further cores share the work of a stream.
+# Two threads that are the process's first to touch a tensor's data deadlock inside OpenVINO.
+_STARTING = threading.Lock()
 
 
 class Network:
@@ -47,7 +50,8 @@ class Network:
         rows = []
         for item in inputs:
             # A direct call would tie this thread to one stream, free or not.
-            request.start_async([item])
+            with _STARTING:
+                request.start_async([item])
             request.wait()
             rows.append(request.get_output_tensor().data.flatten())
         width = self._compiled.output().shape[-1]
