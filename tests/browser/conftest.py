@@ -8,10 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.api import ADMIN_KEY
-from tests.support.browser import CHROMIUM, DESKTOP, listening, running_chromium, sign_in
+from tests.support.browser import (
+    CHROMIUM,
+    DESKTOP,
+    PATIENCE_MS,
+    listening,
+    running_chromium,
+    sign_in,
+)
 from tests.support.require import require
-
-PATIENCE_MS = 60_000
 
 
 class Console:
