@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
 
-from lookalike.jobs.worker import indexing_lane, learning_lane
+from lookalike.jobs.worker import clustering_lane, duplicates_lane, indexing_lane, learning_lane
 from lookalike.settings import Settings
 from lookalike.web.app import create_app
 from lookalike.workflows.access import install_admin_key
@@ -22,6 +22,8 @@ class Service(Api):
         """Do all that the worker owes."""
         lanes = indexing_lane(long_running=False), learning_lane(long_running=False)
         steps = [step for lane in lanes for step in lane.steps]
+        steps += duplicates_lane(long_running=True).steps
+        steps += clustering_lane().steps
         while sum(bool(step(self.installation)) for step in steps):
             pass
 

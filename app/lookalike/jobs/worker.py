@@ -11,7 +11,18 @@ from dataclasses import dataclass
 from lookalike.errors import LookalikeError
 from lookalike.jobs.watching import Watcher
 from lookalike.store.locks import lead
-from lookalike.workflows import features, filling, folders, ingest, rescanning, training, uploads
+from lookalike.workflows import (
+    features,
+    filling,
+    folders,
+    ingest,
+    reindexing,
+    rescanning,
+    training,
+    uploads,
+)
+from lookalike.workflows.clustering import newcomers, running
+from lookalike.workflows.duplicates import finding
 from lookalike.workflows.installation import Installation
 
 log = logging.getLogger(__name__)
@@ -53,15 +64,33 @@ def indexing_lane(*, long_running: bool) -> Lane:
         steps.insert(0, Watcher().follow_folders)
         steps += [every(300, filling.retry_unavailable), every(3600, uploads.drop_expired)]
         on_lead.append(folders.request_every_scan)
+    else:
+        steps.append(reindexing.take_step)
     return Lane("indexing", steps, on_lead)
 
 
 def learning_lane(*, long_running: bool) -> Lane:
     """Apart from indexing, so that training never waits for a long ingest."""
     steps: list[Step] = [training.run_next]
-    if long_running:
-        steps.append(training.queue_if_due)
+    steps.append(training.queue_if_due if long_running else reindexing.take_step)
     return Lane("learning", steps)
+
+
+def reindexing_lane() -> Lane:
+    """Apart from indexing, so that new pictures never wait for a snapshot to be built."""
+    return Lane("reindexing", [reindexing.take_step], [_yield_to_searches, reindexing.check_files])
+
+
+def duplicates_lane(*, long_running: bool) -> Lane:
+    """Apart from the others, since the first search of a large collection takes hours."""
+    step = finding.check_when_idle if long_running else finding.check_some
+    return Lane("duplicates", [step], [_yield_to_searches])
+
+
+def clustering_lane() -> Lane:
+    """Apart from learning, so that training never waits for a large collection's map."""
+    steps = [running.run_next, newcomers.place_some, running.clear_old]
+    return Lane("clustering", steps, [_yield_to_searches])
 
 
 @contextmanager
@@ -85,6 +114,8 @@ def working(installation: Installation, lanes: Sequence[Lane]) -> Iterator[threa
 
 def work_forever(installation: Installation) -> None:
     lanes = [indexing_lane(long_running=True), learning_lane(long_running=True)]
+    lanes += [duplicates_lane(long_running=True), clustering_lane()]
+    lanes.append(reindexing_lane())
     with working(installation, lanes):
         while True:
             time.sleep(3600)

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, selec
 from lookalike.arrays import Indices
 from lookalike.store.pictures import IS_PRESENT
 from lookalike.store.places import IS_LIVE, as_text
-from lookalike.store.tables import fields, pictures, places
+from lookalike.store.tables import cluster_members, fields, pictures, places
 
 type Orientation = Literal["landscape", "portrait", "square"]
 type Conditions = Iterator[ColumnElement[bool]]
@@ -27,6 +27,7 @@ class Filter:
     max_side: int | None = None
     fields: tuple[tuple[str, str], ...] = ()
     q: str | None = None
+    cluster: int | None = None
 
 
 EVERYTHING = Filter()
@@ -63,6 +64,9 @@ def _conditions(wanted: Filter) -> Conditions:
         yield longer_side >= wanted.min_side
     if wanted.max_side is not None:
         yield longer_side <= wanted.max_side
+    if wanted.cluster is not None:
+        members = select(cluster_members.c.picture_id).filter_by(cluster_id=wanted.cluster)
+        yield pictures.c.id.in_(members)
     if of_one_place := list(_place_conditions(wanted)):
         yield exists().where(places.c.picture_id == pictures.c.id, IS_LIVE, *of_one_place)
 

@@ -1,6 +1,9 @@
 """The REST API, one module for each kind of thing."""
 
 from lookalike.web.api import (
+    catalogue,
+    clusterings,
+    duplicates,
     features,
     folders,
     images,
@@ -10,6 +13,7 @@ from lookalike.web.api import (
     sessions,
     sign_in,
     status,
+    transfer,
     uploads,
 )
 
@@ -18,7 +22,11 @@ ROUTERS = [
     sessions.router,
     images.router,
     uploads.router,
+    catalogue.router,
+    transfer.router,
+    duplicates.router,
     metrics.router,
+    clusterings.router,
     folders.router,
     features.router,
     keys.router,

@@ -1,0 +1,1 @@
+"""Collaborative clustering, and the collection as a map."""

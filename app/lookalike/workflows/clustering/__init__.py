@@ -1,0 +1,1 @@
+"""Clustering the collection, keeping that current, and looking at the result."""
