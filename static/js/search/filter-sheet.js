@@ -12,9 +12,10 @@ const fieldInputs = byId("catalogue-fields");
 
 function open() {
   const { filter } = visit;
-  for (const name of ["orientation", "taken_from", "taken_to", "min_side", "max_side"]) {
+  for (const name of ["taken_from", "taken_to", "min_side", "max_side"]) {
     form.elements[name].value = filter[name] ?? "";
   }
+  for (const radio of form.elements.orientation) radio.checked = radio.value === (filter.orientation ?? "");
   chooseFolder(filter.folder ?? "");
   fill(fieldInputs);
   sheet.showModal();

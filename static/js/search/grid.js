@@ -1,9 +1,9 @@
 // The grid of pictures: the collection, or a search's results.
-import { button, byId, el } from "../shared/dom.js";
+import { button, byId, el, isAdmin } from "../shared/dom.js";
 import { fileName } from "../shared/format.js";
 import { Pager } from "../shared/paging.js";
 import { pictureTile } from "../shared/pictures.js";
-import { emptyState, loadingState } from "../shared/states.js";
+import { emptyState, errorState, loadingState } from "../shared/states.js";
 import { emit, on } from "./events.js";
 import { markName, markRange, toggleMark } from "./marking.js";
 import { go, openPicture, reload, startSearch, visit } from "./navigation.js";
@@ -23,7 +23,8 @@ export const loadMore = () => pager.more();
 
 async function draw() {
   const { listing, search, browsing, filter, scroll } = visit;
-  grid.dataset.mode = search ? "marking" : "looking";
+  const searching = browsing ? "picking" : "marking";
+  grid.dataset.mode = search ? searching : "looking";
   if (listing === drawn) return paintMarks();
   drawn = listing;
   const hadFocus = grid.contains(document.activeElement);
@@ -83,6 +84,7 @@ function paintMarks() {
 const isNarrowed = () => visit.find || Object.keys(visit.filter).length > 0;
 
 function nothingFound() {
+  if (visit.listing.failure) return brokenLink(visit.listing.failure);
   if (isNarrowed()) {
     return emptyState({
       symbol: "filter",
@@ -90,11 +92,28 @@ function nothingFound() {
       detail: visit.find
         ? `No file name, caption or field here contains “${visit.find}”.`
         : "Try fewer filters, or wider ones.",
-      actions: button("Clear filters", () => go({ filter: {}, find: "" })),
+      actions: [button("Clear filters", () => go({ filter: {}, find: "" })), visit.find !== "" && searchByContent()],
     });
   }
   if (status.pending) return loadingState("Reading the first pictures…");
   return emptyState({ title: "Nothing left to show", detail: "There are no other pictures to rank." });
+}
+
+function searchByContent() {
+  if (!status.text_search) {
+    return isAdmin && el("a", { class: "button", href: "admin" }, "Turn on search by content (siglip2)");
+  }
+  return button("Search by content", () => startSearch(new Search({ text: visit.find })), { kind: "primary" });
+}
+
+function brokenLink(error) {
+  if (error.status === 0 || error.status >= 500) return errorState(error, () => location.reload());
+  return emptyState({
+    symbol: "link",
+    title: "This search cannot be opened",
+    detail: error.message,
+    actions: el("a", { class: "button primary", href: "./" }, "Browse the collection"),
+  });
 }
 
 grid.addEventListener("click", (event) => {
@@ -106,13 +125,20 @@ grid.addEventListener("click", (event) => {
   if (action === "enlarge") openPicture(picture.id);
   else if (event.shiftKey) markRange(picture, action && action === "relevant");
   else if (action) toggleMark(picture, action === "relevant");
-  else startSearch(Search.with(picture));
+  else choose(picture, event);
 });
+
+function choose(picture, { pointerType }) {
+  if (visit.search && visit.browsing) toggleMark(picture, true);
+  // A finger that misses a mark's button must not end the search.
+  else if (visit.search && pointerType === "touch") openPicture(picture.id);
+  else startSearch(Search.with(picture));
+}
 
 on("visit", draw);
 on("marks", paintMarks);
 on("status", () => {
-  if (!visit?.browsing || visit.listing.failed || isNarrowed()) return;
+  if (!visit?.browsing || visit.listing.failure || isNarrowed()) return;
   const size = visit.listing.collectionSize;
   if (size < SMALL_COLLECTION && status.images > size) reload();
 });

@@ -1,7 +1,9 @@
 // Says what the grid shows, and what ranked it.
+import { api } from "../shared/api.js";
 import { button, byId, el, fill } from "../shared/dom.js";
 import { fileName, formatNumber, plural } from "../shared/format.js";
 import { thumb } from "../shared/pictures.js";
+import { filterParameters } from "./address.js";
 import { on } from "./events.js";
 import { go, openPicture, reload, visit } from "./navigation.js";
 import { status } from "./status.js";
@@ -17,7 +19,8 @@ function drawTitle() {
   fill(queryPicture, picture && thumb(picture));
   queryPicture.hidden = byId("crop-query").hidden = !picture;
   byId("add-examples").hidden = browsing;
-  byId("add-pictures")?.toggleAttribute("hidden", !browsing);
+  byId("heading").hidden = Boolean(visit.listing.failure);
+  byId("add-pictures")?.toggleAttribute("hidden", Boolean(search));
 }
 
 function title() {
@@ -56,9 +59,11 @@ function aboutRanking() {
   const marks = examples.relevant.length + examples.irrelevant.length;
   const learned = `learned metric ${metric}${active ? ` (${status.metric.learner})` : ""}`;
   const useActive = () => go({ metric: null }, { replace: true });
+  const showNames = () => go({ search: null, browsing: true, find: visit.search.query.text });
   return [
     el("span", {}, `Ranked by ${metric === 1 ? "the untrained metric" : learned}`),
     marks > 0 && el("span", { class: "aside" }, `Refined by ${plural(marks, "mark")}`),
+    visit.listing.inNames && button("Show names that match", showNames, { kind: "link" }),
     !active && button(`Use metric ${status.metric.version}`, useActive, { kind: "link" }),
   ];
 }
@@ -69,6 +74,16 @@ function indexing() {
   return el("span", { class: "badge numeric" }, el("span", { class: "spinner" }), label);
 }
 
+// Someone who types a file name while searching by content should still find the file.
+async function lookInNames() {
+  const { search, browsing, listing, filter } = visit;
+  if (browsing || !search.query.text || "inNames" in listing) return;
+  listing.inNames = false;
+  const wanted = { ...filterParameters(filter), q: search.query.text, limit: 1 };
+  listing.inNames = await api.get("images", wanted).then(({ items }) => items.length > 0, () => false);
+  drawSubtitle();
+}
+
 queryPicture.addEventListener("click", () => openPicture("query"));
 byId("crop-query").addEventListener("click", () => {
   openPicture("query");
@@ -77,4 +92,5 @@ byId("crop-query").addEventListener("click", () => {
 byId("add-examples").addEventListener("click", () => go({ browsing: true }));
 
 on("visit", drawTitle);
+on("visit", lookInNames);
 on(["visit", "pictures", "status"], drawSubtitle);

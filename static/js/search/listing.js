@@ -90,6 +90,7 @@ export function resultListing({ search, filter, metric }) {
   return Object.assign(listing, { examples });
 }
 
-export function failedListing(error) {
-  return Object.assign(new Listing(() => Promise.reject(error)), { failed: true });
+/** Stands for a link that could not be opened. */
+export function failedListing(failure) {
+  return Object.assign(new Listing(async () => ({ items: [], next: null })), { failure });
 }

@@ -91,7 +91,7 @@ function enter(next, replace) {
 
 function writeHistory(replace) {
   // A link that failed to open keeps its URL, so that a reload tries it again.
-  const url = visit.listing.failed ? location.href : writeAddress(visit);
+  const url = visit.listing.failure ? location.href : writeAddress(visit);
   history[replace ? "replaceState" : "pushState"]({ key: visit.key, scroll: visit.scroll }, "", url);
 }
 

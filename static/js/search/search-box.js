@@ -13,7 +13,7 @@ const byContent = () => status.text_search && mode.value === "content";
 
 function drawMode() {
   mode.hidden = !status.text_search;
-  input.placeholder = input.ariaLabel = byContent() ? "Describe a picture" : "Find by name, caption or field";
+  input.placeholder = input.ariaLabel = byContent() ? "Describe a picture" : "Find by name or field";
 }
 
 function drawWords() {

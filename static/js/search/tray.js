@@ -65,7 +65,11 @@ function drawSaving() {
 }
 
 byId("undo").addEventListener("click", () => visit.search.undo());
-byId("refine").addEventListener("click", refine);
+byId("refine").addEventListener("click", () => {
+  refine();
+  // The button is now disabled, and would drop the focus.
+  byId("title").focus({ preventScroll: true });
+});
 
 on("visit", drawQuery);
 on(["visit", "marks"], drawMarks);

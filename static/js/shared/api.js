@@ -40,6 +40,12 @@ async function call(method, url, body) {
   return text ? JSON.parse(text) : null;
 }
 
+function formWith(file) {
+  const form = new FormData();
+  form.append("file", file);
+  return form;
+}
+
 export const api = {
   get: (path, parameters) => call("GET", apiUrl(path, parameters)),
   post: (path, body) => call("POST", apiUrl(path), body),
@@ -48,10 +54,12 @@ export const api = {
   delete: (path) => call("DELETE", apiUrl(path)),
 
   /** Posts a File as the multipart field `file`. */
-  upload(path, file) {
-    const form = new FormData();
-    form.append("file", file);
-    return call("POST", apiUrl(path), form);
+  upload: (path, file) => call("POST", apiUrl(path), formWith(file)),
+
+  /** Uploads a File to the collection. `isNew` is false if its content was there already. */
+  async addPicture(file) {
+    const response = await send("POST", apiUrl("images"), formWith(file));
+    return { ...(await response.json()), isNew: response.status === 201 };
   },
 
   /** Posts `body` and saves the answer as a file. For a GET, a plain link does it. */
