@@ -8,6 +8,7 @@ import numpy as np
 
 from lookalike.arrays import Vectors
 from lookalike.errors import LookalikeError
+from lookalike.evaluation.clustering import ClusteringTrial
 from lookalike.evaluation.collection import Collection
 from lookalike.evaluation.measures import CUTOFFS, Scores, precision_at_cutoffs
 from lookalike.evaluation.ranking import euclidean_costs
@@ -39,6 +40,10 @@ def run_logs(
         rng = np.random.default_rng(seed)
         sessions = simulate_sessions(space, collection.labels, log.sessions, log.noise, rng)
         unseen = unseen_rows(sessions, len(collection))
+        # Clustering is slow beside scoring searches, so only the first log has it.
+        trial = (
+            ClusteringTrial(space, collection.labels, sessions, seed) if log is logs[0] else None
+        )
         for name in learners:
             if name in settled:
                 trained, precisions = settled[name]
@@ -57,6 +62,9 @@ def run_logs(
                 log=log,
                 unseen_gain=relative_gain(precisions[unseen].sum(), untrained[unseen].sum()),
                 rejected=trained.rejected,
+                clustering=trial.scores(trained.searcher)
+                if trial and not isinstance(trained.searcher, Ranker)
+                else None,
             )
 
 

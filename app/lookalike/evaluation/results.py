@@ -6,6 +6,9 @@ from itertools import groupby
 from statistics import fmean, stdev
 from typing import Any
 
+type ClusteringScores = Mapping[str, Mapping[str, float]]
+"""The `nmi` and `f1` of plain `kmeans`, of the `paper`'s algorithm and of what is `served`."""
+
 
 @dataclass(frozen=True)
 class Log:
@@ -34,6 +37,8 @@ class Run:
     rejected: str | None = None
     """Why the gate or the learner refused. The untrained metric was scored, as it would serve."""
     tuned: Mapping[str, float] = field(default_factory=dict)
+    clustering: ClusteringScores | None = None
+    """On the first log only, and only for learners that yield a metric."""
 
 
 def relative_gain(score: float, untrained: float) -> float | None:
@@ -62,6 +67,16 @@ class Result:
     def rejected(self) -> list[str]:
         return [run.rejected for run in self.runs if run.rejected]
 
+    @property
+    def clustering(self) -> ClusteringScores | None:
+        runs = [run.clustering for run in self.runs if run.clustering]
+        if not runs:
+            return None
+        return {
+            method: {name: fmean(run[method][name] for run in runs) for name in scores}
+            for method, scores in runs[0].items()
+        }
+
     def mean(self, measure: str) -> float | None:
         values = self._values(measure)
         return fmean(values) if values else None
@@ -79,6 +94,7 @@ class Result:
             **{name: self.mean(name) for name in ("map", "gain", "unseen_gain", "seconds")},
             "gain_spread": self.spread("gain"),
             "precision": self.precision,
+            "clustering": self.clustering,
             "rejected": len(self.rejected),
             "runs": [{k: v for k, v in asdict(r).items() if k not in shared} for r in self.runs],
         }

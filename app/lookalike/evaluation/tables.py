@@ -1,9 +1,9 @@
 """An evaluation in words and tables, for the terminal and the report alike."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from lookalike.evaluation.results import Evaluation, Log, Result, by_learner, by_log
+from lookalike.evaluation.results import Evaluation, Log, Result, by_learner, by_log, relative_gain
 
 _METHODS = {
     "lrml": (
@@ -16,6 +16,10 @@ _METHODS = {
         "MAP is the EMGMML paper's (equation 21), in percent. Gain is relative to Euclidean "
         "distance on all the features, joined and standardised."
     ),
+}
+_CLUSTERINGS = {
+    "paper": "paper: the LRML paper's constrained k-means, which obeys every must-link.",
+    "served": "served: what the Explore page shows, given as many clusters as categories.",
 }
 
 
@@ -39,8 +43,10 @@ def describe(evaluation: Evaluation) -> str:
 
 
 def tables(evaluation: Evaluation, cutoffs: Container[int]) -> list[Table]:
-    """One for each log, with the precision at those `cutoffs` that it has, then the curve's."""
+    """One for each log, with the precision at those `cutoffs` that it has, then the others."""
     found = [_log_table(log, rows, cutoffs) for log, rows in by_log(evaluation.results).items()]
+    if clustered := [result for result in evaluation.results if result.clustering]:
+        found.append(_clustering_table(clustered))
     return [*found, _curve_table(evaluation.curve)] if evaluation.curve else found
 
 
@@ -65,6 +71,24 @@ def _log_table(log: Log | None, results: Sequence[Result], cutoffs: Container[in
     ]
     header = ["Learner", "MAP", *gains, *(f"P@{k}" for k in shown), "CPU s"]
     return Table(log_title(log), header, rows, _rejections(results))
+
+
+def _clustering_table(results: Sequence[Result]) -> Table:
+    scores = {result.learner: found for result in results if (found := result.clustering)}
+    plain = scores[results[0].learner]["kmeans"]
+
+    def row(label: str, found: Mapping[str, float]) -> list[str]:
+        cells = [label]
+        for measure in ("nmi", "f1"):
+            gain = relative_gain(found[measure], plain[measure])
+            cells += [f"{found[measure]:.3f}", "n/a" if gain is None else f"{gain:+z.1%}"]
+        return cells
+
+    rows = [row("k-means", plain)]
+    rows += [row(f"{name}, {way}", scores[name][way]) for way in _CLUSTERINGS for name in scores]
+    header = ["Metric, algorithm", "NMI", "NMI gain", "Pairwise F1", "F1 gain"]
+    title = f"Clustering with the {results[0].log and results[0].log.name} log"
+    return Table(title, header, rows, [" ".join(_CLUSTERINGS.values())])
 
 
 def _curve_table(curve: Sequence[Result]) -> Table:
