@@ -7,7 +7,8 @@ import numpy as np
 
 from lookalike.arrays import Indices, Vectors
 
-_CANDIDATES = 8
+_CANDIDATES = 4
+_CLASSIC_CANDIDATES = 8
 _SHORTLIST = 256
 # How far saving a copy moves each value of `classic`, in the collection's standard deviations:
 # the mean, deviation and skew of three colour channels, edge directions, and three wavelet levels.
@@ -37,5 +38,5 @@ def _nearest_by_steady_values(index: Index, target: Vectors, itself: Indices) ->
     shortlist = index.vectors_of(index.search(target, _SHORTLIST, itself)[0])
     offsets = np.reshape(list(shortlist.values()), (-1, len(target))) - target
     order = np.linalg.norm(offsets / _CLASSIC_DRIFT, axis=1).argsort(kind="stable")
-    nearest: Indices = np.array(list(shortlist), np.int64)[order[:_CANDIDATES]]
+    nearest: Indices = np.array(list(shortlist), np.int64)[order[:_CLASSIC_CANDIDATES]]
     return nearest

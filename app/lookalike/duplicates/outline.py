@@ -19,7 +19,7 @@ _WAVES = 7
 _SPANS = np.array([(a, 30 - b) for a, b in product(range(11), repeat=2) if a + b < 11]) / 30
 _LENGTHS = np.log(np.diff(_SPANS).astype(np.float32))
 _STRETCH = _LENGTHS.T - _LENGTHS
-_LEAST_LIKENESS = 0.82
+_LEAST_LIKENESS = 0.7
 
 
 def _cosines(start: float, end: float) -> NDArray[np.float32]:
@@ -42,9 +42,9 @@ class Outline:
         picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
         self._shape = math.log(picture.width / picture.height)
         # Decoding at a reduced size pads the last row and column; the box leaves that out.
-        _, box = picture.draft("L", (_SIDE, _SIDE)) or (None, None)
-        pixels = np.asarray(picture.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR, box))
-        self._rows = _DOWN @ pixels
+        _, box = picture.draft("L", (2 * _SIDE, 2 * _SIDE)) or (None, None)
+        self.gray = picture.resize((2 * _SIDE, 2 * _SIDE), Image.Resampling.BILINEAR, box)
+        self._rows = _DOWN @ np.asarray(self.gray.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
         waves = (self._rows @ _ACROSS).reshape(len(_SPANS), -1, len(_SPANS))
         whole = waves[0, :, 0] * _WEIGHTS
         # The constant keeps the rounding errors of a blank picture from passing as a pattern.

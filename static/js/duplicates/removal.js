@@ -3,6 +3,7 @@ import { apiUrl } from "../shared/api.js";
 import { confirmDialog } from "../shared/dialog.js";
 import { el } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
+import { placeList } from "./facts.js";
 
 export function confirmRemoval(copies) {
   const uploads = copies.filter((copy) => copy.only_uploaded);
@@ -11,7 +12,7 @@ export function confirmRemoval(copies) {
   const body = el(
     "div",
     { class: "stack" },
-    el("ul", { class: "plain-list places" }, copies.map((copy) => el("li", {}, copy.path))),
+    el("div", {}, copies.map(placeList)),
     el(
       "p",
       { class: "muted" },

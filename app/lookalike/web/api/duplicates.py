@@ -24,7 +24,7 @@ class Copy(Image):
     """The first 50."""
     place_count: int
     only_uploaded: bool
-    """No folder holds it, so deleting it erases the only file that Lookalike knows of."""
+    """No folder within reach holds it, so deleting it may erase its only file."""
 
 
 class DuplicateGroup(Answer):

@@ -126,7 +126,7 @@ def _copy(
         taken_at=row.taken_at,
         places=files,
         place_count=len(places),
-        only_uploaded=all(place.folder_id is None for place in places),
+        only_uploaded={place.folder_id for place in places if not place.offline} == {None},
     )
 
 
