@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import psycopg
 
+from tests.support.processes import free_port
 from tests.support.require import require
 
 # PostgreSQL refuses to run as root.
@@ -20,8 +20,7 @@ _USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 class Postgres:
     def __init__(self, programs, home):
         self._programs, self._home = programs, home
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self._run(
             "initdb",
             "--no-sync",
@@ -51,14 +50,14 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(programs=None):
     # Debian keeps the server's programs off the PATH.
     found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")][0]
-    require(found, "PostgreSQL is not installed")
+    require(programs or found, "PostgreSQL is not installed")
     with tempfile.TemporaryDirectory() as home:
         if _USER:
             shutil.chown(home, _USER)
-        server = Postgres(Path(found).parent, home)
+        server = Postgres(programs or Path(found).parent, home)
         server.start()
         try:
             yield server
