@@ -14,12 +14,21 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_MS = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+# The browser's own interface and spare process take three quarters of a new window's CPU time.
+# From AimEnabled on, these are from Playwright's list, which this one replaces.
+_FEATURES_OFF = """
+    InitialWebUI PreloadTopChromeWebUI WebUIOmniboxAimPopup WebUIOmniboxPopup WebUIReloadButton
+    SpareRendererForSitePerProcess
+    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose PaintHolding
+    NetworkTimeServiceQuerying OptimizationHints PreconnectToSearch
+"""
 
 
 @contextmanager
 def running_chromium():
+    flags = ["--disable-gpu", f"--disable-features={','.join(_FEATURES_OFF.split())}"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx2
 
 from tests.support.api import ADMIN_KEY, Api, wait_for
+from tests.support.processes import started
 
 LOOKALIKE = str(Path(sys.executable).with_name("lookalike"))
 
@@ -48,12 +49,10 @@ class Server(Api):
 @contextmanager
 def running_server(*arguments, **settings):
     """`lookalike serve` on a free port."""
-    command = [LOOKALIKE, "serve", "--port=0", *map(str, arguments)]
-    options = {"env": environment(**settings), "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, start_new_session=True, **options) as process:
-        try:
-            server = Server(process)
-            with server.http:
-                yield server
-        finally:
-            process.kill()
+    command = [LOOKALIKE, "serve", "--port=0", *arguments]
+    with started(
+        command, env=environment(**settings), stdout=subprocess.PIPE, text=True
+    ) as process:
+        server = Server(process)
+        with server.http:
+            yield server

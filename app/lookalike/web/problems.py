@@ -62,7 +62,7 @@ def answer_failures_as_problems(app: FastAPI) -> None:
 
     @app.exception_handler(OSError)
     async def _disk(_: Request, error: OSError) -> Response:
-        if error.errno not in {errno.ENOSPC, errno.EDQUOT}:
+        if error.errno not in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG}:
             raise error
         return problem(503, "The server's disk is full.")
 
