@@ -1,5 +1,7 @@
 """Shapes that several routes answer with. The command line prints them too."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict
 
 from lookalike.workflows.browsing import Picture
@@ -32,6 +34,8 @@ class Image(Answer):
     width: int
     height: int
     thumbnail_url: str
+    external_ids: list[str]
+    """A catalogue's own ids for it."""
 
 
 class Result(Image):
@@ -60,7 +64,15 @@ def image[T: Image](shape: type[T], root: str, picture: Picture, **more: object)
 
 
 def results(root: str, ranking: Ranking, upload_id: str | None = None) -> Results:
-    found = [image(Result, root, picture, distance=gap) for picture, gap in ranking.results]
     if upload_id is None:
-        return Results(metric=ranking.metric, results=found)
-    return UploadResults(metric=ranking.metric, results=found, upload_id=upload_id)
+        return Results(**plain_results(root, ranking))
+    return UploadResults(**plain_results(root, ranking), upload_id=upload_id)
+
+
+def plain_results(root: str, ranking: Ranking) -> dict[str, Any]:
+    """What `Results` holds, unchecked."""
+    found = [
+        {**vars(picture), "thumbnail_url": thumbnail_url(root, picture.id), "distance": distance}
+        for picture, distance in ranking.results
+    ]
+    return {"metric": ranking.metric, "results": found}

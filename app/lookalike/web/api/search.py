@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from fastapi import Form, UploadFile
-from fastapi.concurrency import run_in_threadpool
 from pydantic import Json
 
 from lookalike.web import answers
@@ -11,7 +10,7 @@ from lookalike.web.answers import Results, UploadResults
 from lookalike.web.guard import Served, api_router, open_to
 from lookalike.web.queries import Search, SearchOptions
 from lookalike.workflows import uploads
-from lookalike.workflows.search import Query, search_at_once
+from lookalike.workflows.search import Query
 from lookalike.workflows.search import search as rank
 
 router = api_router("Search")
@@ -19,13 +18,9 @@ router = api_router("Search")
 
 @router.post("/search")
 @open_to("searcher")
-async def search(installation: Served, body: Search) -> Results:
+def search(installation: Served, body: Search) -> Results:
     """Nearest first, without the query and the marked pictures. Nothing is logged."""
-    options = body.as_options()
-    # Handing a plain search to a thread would take as long as the search does.
-    ranking = search_at_once(installation, body.image_id, options) or await run_in_threadpool(
-        lambda: rank(installation, body.as_query(installation), options)
-    )
+    ranking = rank(installation, body.as_query(installation), body.as_options())
     return answers.results(installation.settings.root_path, ranking)
 
 

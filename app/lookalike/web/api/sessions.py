@@ -88,7 +88,7 @@ def log_session(installation: Served, caller: Calling, body: NewSession) -> Crea
     """Answers once the marks are on disk. Unmarked pictures do not count as irrelevant."""
     wanted = body.filter.model_dump(mode="json", exclude_defaults=True) if body.filter else None
     context = feedback.Context(body.shown, body.metric, wanted)
-    query = body.query.as_query()
+    query = body.query.as_query(installation)
     return Created(id=feedback.start(installation, caller, query, body.marks(), context))
 
 
@@ -165,7 +165,7 @@ def _session(root: str, logged: LoggedSession) -> Session:
     return Session.model_validate(
         row
         | {
-            "query": {name: row[name] for name in Query.model_fields if row[name] is not None},
+            "query": {name: row[name] for name in Query.model_fields if row.get(name)},
             "query_thumbnail_url": picture_url,
             "judgements": marks,
             "contributor": row["contributor"] or "a visitor",
