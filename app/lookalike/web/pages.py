@@ -11,7 +11,11 @@ from lookalike.web.guard import Audience
 
 PAGES: dict[str, tuple[str, Audience]] = {
     "/": ("search", "searcher"),
+    "/explore": ("explore", "searcher"),
     "/history": ("history", "searcher"),
+    "/duplicates": ("duplicates", "admin"),
+    "/admin": ("admin", "admin"),
+    "/docs": ("api", "anyone"),
     "/sign-in": ("sign_in", "anyone"),
 }
 

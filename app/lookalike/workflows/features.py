@@ -25,6 +25,7 @@ class FeatureState:
     summary: str
     enabled: bool
     required: bool
+    main: bool
     text: bool
     state: Literal["off", "filling", "ready", "unavailable"]
     reason: str | None
@@ -121,6 +122,7 @@ def _described(connection: Connection, row: Record, total: int) -> FeatureState:
         summary=feature.summary,
         enabled=row.enabled,
         required=row.name == ALWAYS_ON,
+        main=feature.strength > 0,
         text=feature.load_text is not None,
         state=state,
         reason=row.error,
