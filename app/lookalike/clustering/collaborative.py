@@ -10,7 +10,7 @@ from lookalike.arrays import Indices, Vectors, unit_length
 from lookalike.clustering.kmeans import means
 from lookalike.clustering.soft_links import soft_linked_kmeans
 from lookalike.learning.constraints import Marks
-from lookalike.learning.graph import feedback_graph, pulls
+from lookalike.learning.graph import feedback_graph
 from lookalike.learning.neighbours import nearest_among
 
 SAMPLE = 20_000
@@ -18,6 +18,7 @@ SAMPLE = 20_000
 
 _MOST_BY_DEFAULT = 200
 _REACH = 0.8
+_ROUNDS = 8
 _STARTS = 3
 
 
@@ -64,11 +65,18 @@ def collaborative_kmeans(
     k = min(k, len(np.unique(vectors, axis=0)))
     # Distance from the middle says more about how odd a picture is than about what it shows.
     directions = unit_length(vectors - vectors.mean(axis=0))
-    # Each picture moves towards its neighbours and its partners, which thins out the borders.
-    moved = unit_length(directions + pulls(directions, feedback_graph(directions, marks), _REACH))
+    moved = _drawn_together(directions, marks)
     start = KMeans(k, n_init=_STARTS, random_state=rng.integers(2**31)).fit_predict(moved)
     labels = np.unique(start, return_inverse=True)[1]
     return Partition(vectors, soft_linked_kmeans(moved, labels, marks, rng))
+
+
+def _drawn_together(directions: Vectors, marks: Marks) -> Vectors:
+    """Each picture moves towards its neighbours and its partners, which thins out the borders."""
+    graph, moved = feedback_graph(directions, marks), directions
+    for _ in range(_ROUNDS):
+        moved = (1 - _REACH) * directions + _REACH * (graph @ moved)
+    return unit_length(moved)
 
 
 def _first_occurrences(rows: Indices) -> Indices:
