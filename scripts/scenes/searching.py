@@ -8,7 +8,12 @@ from tests.support.service import Service
 
 @scene("search")
 def marked_results(page: Page, service: Service) -> None:
-    page.goto(f"/?image={service.ids()['coffee/coffee-1.jpg']}")
+    ids = service.ids()
+    # No person's portrait gets a red cross.
+    for path in ids:
+        if path.startswith(("astronaut", "cameraman")):
+            service.call("DELETE", f"images/{ids[path]}")
+    page.goto(f"/?image={ids['cat/cat-1.jpg']}")
     tiles = page.locator(".tile")
     for rank in (0, 1, 3):
         tiles.nth(rank).locator(".relevant").click()

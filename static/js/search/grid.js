@@ -95,7 +95,7 @@ function nothingFound() {
       actions: [button("Clear filters", () => go({ filter: {}, find: "" })), visit.find !== "" && searchByContent()],
     });
   }
-  if (status.pending) return loadingState("Reading the first pictures…");
+  if (!status.images) return loadingState("Reading the first pictures…");
   return emptyState({ title: "Nothing left to show", detail: "There are no other pictures to rank." });
 }
 

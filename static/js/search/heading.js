@@ -47,7 +47,7 @@ function aboutCollection() {
   }
   return [
     el("span", { class: "numeric" }, count),
-    !search && el("span", { class: "wide-only aside" }, "Click one to find others like it"),
+    !search && listing.pictures.length > 0 && el("span", { class: "wide-only aside" }, "Click one to find others like it"),
     added > 0 && button(`Show ${formatNumber(added)} new`, reload, { kind: "link" }),
   ];
 }

@@ -31,7 +31,8 @@ function submit() {
     return;
   }
   if (byContent()) startSearch(new Search({ text: words }));
-  else go({ browsing: true, find: words });
+  // Only while picking examples does the search go on: a click on what is found would mark it.
+  else go({ search: visit.browsing ? visit.search : null, browsing: true, find: words });
   // Hands the keys back to the shortcuts, and puts a phone's keyboard away.
   byId("title").focus({ preventScroll: true });
 }
