@@ -69,7 +69,7 @@ def _precision(results: Sequence[Result], styles: dict[str, dict[str, Any]]) -> 
 
 def _gain_and_time(results: Sequence[Result]) -> Figure:
     logs, learners = by_log(results), list(by_learner(results))
-    figure, (gain, time) = _panels(2, 1.3 + len(learners) * (0.16 + 0.1 * len(logs)))
+    figure, (gain, time) = _panels(2, 1.5 + len(learners) * (0.16 + 0.1 * len(logs)))
     thickness = 0.8 / len(logs)
     for place, (log, rows) in enumerate(logs.items()):
         heights = np.arange(len(rows)) + (place - (len(logs) - 1) / 2) * thickness
@@ -80,7 +80,7 @@ def _gain_and_time(results: Sequence[Result]) -> Figure:
             thickness,
             xerr=spreads,
             error_kw={"linewidth": 0.8},
-            label=log_title(log),
+            label=log_title(log).replace(": ", "\n"),
         )
         time.barh(heights, _means(rows, "seconds"), thickness)
     gain.set_yticks(range(len(learners)), learners)
