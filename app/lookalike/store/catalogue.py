@@ -40,8 +40,11 @@ def every_place(connection: Connection) -> Iterable[Record]:
     return connection.execute(query)
 
 
-def field_names(connection: Connection, picture_ids: Iterable[int]) -> list[str]:
+def field_names(connection: Connection, picture_ids: Iterable[int] | None = None) -> list[str]:
+    """Those of some pictures, or of all."""
     query = select(fields.c.name).distinct().join(places).where(IS_LIVE)
+    if picture_ids is None:
+        return sorted(connection.scalars(query))
     names = {
         *connection.scalars(query.where(places.c.picture_id.in_(ids)))
         for ids in batched(picture_ids, MAX_PARAMETERS, strict=False)

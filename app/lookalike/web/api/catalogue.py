@@ -41,7 +41,7 @@ Fields = Annotated[
         Annotated[
             _Value | None,
             BeforeValidator(_scalar_as_text, json_schema_input_type=str | float | bool | None),
-            AfterValidator(lambda text: columns.tidy(text or "") or None),
+            AfterValidator(lambda text: text or None),
         ],
     ],
     Field(max_length=columns.MAX_FIELDS),

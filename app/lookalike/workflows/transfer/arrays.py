@@ -16,27 +16,25 @@ from numpy.typing import NDArray
 from lookalike import store
 from lookalike.errors import ConflictError
 from lookalike.learning.metric import Metric
-from lookalike.store.metrics import UNTRAINED
 from lookalike.workflows import versions
 from lookalike.workflows.browsing import summaries
 from lookalike.workflows.installation import Installation
-from lookalike.workflows.serving import active_version, serving_features
+from lookalike.workflows.placing import standardised_metric
+from lookalike.workflows.serving import active_version, recipe_of, serving_features
 from lookalike.workflows.transfer.archive import Member, zipped
 
 _BATCH = 4096
+_VALUES_TO_STANDARDISE_BY = 2**22
 
 
 def metric(installation: Installation, version: int | None) -> Metric:
     """The active version unless another is named."""
-    with installation.database.read() as connection:
-        active = active_version(connection, serving_features(connection))
-    wanted = versions.get(installation, active if version is None else version)
-    if wanted.version == UNTRAINED:
-        return installation.spaces.get(UNTRAINED).metric
-    if not wanted.usable:
+    if version is not None and not versions.get(installation, version).usable:
         raise ConflictError(f"Version {version} has no metric for the features now in use.")
     with installation.database.read() as connection:
-        return Metric.from_bytes(store.metrics.arrays(connection, wanted.version))
+        serving = serving_features(connection)
+        recipe = recipe_of(connection, version or active_version(connection, serving), serving)
+    return standardised_metric(installation.database, recipe, _VALUES_TO_STANDARDISE_BY)
 
 
 def vectors(installation: Installation, version: int | None) -> Iterator[bytes]:

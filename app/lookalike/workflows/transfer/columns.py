@@ -30,7 +30,8 @@ def from_cell(cell: str) -> str:
 
 def tidy(text: str) -> str:
     """One spelling for what looks the same, since filters compare whole values."""
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n").strip())
+    plain = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", plain.strip())
 
 
 def checked_name(name: str) -> str:

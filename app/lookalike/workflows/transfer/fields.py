@@ -43,7 +43,9 @@ def import_fields(
     installation: Installation, file: BinaryIO, *, encoding: str, key: str | None, dry_run: bool
 ) -> FieldsReport:
     """Sets the sheet's columns on the places that its rows name, and leaves other fields alone."""
-    sheet = Sheet(file, encoding, key)
+    with installation.database.read() as connection:
+        known = store.catalogue.field_names(connection)
+    sheet = Sheet(file, encoding, key, known)
     # A whole reading first, so that a fault anywhere in the file changes nothing.
     rows = sum(1 for _ in sheet)
     with installation.database.read() as connection:

@@ -19,7 +19,7 @@ def listing(installation: Installation, picture_ids: Sequence[int] | None) -> It
         ids = dict.fromkeys(
             store.pictures.present_ids(connection) if picture_ids is None else picture_ids
         )
-        names = store.catalogue.field_names(connection, ids)
+        names = store.catalogue.field_names(connection, picture_ids)
     batches = (_rows(installation, some, names) for some in batched(ids, _BATCH, strict=False))
     return as_csv([PATH, EXTERNAL_ID, *FACTS, *names], batches)
 

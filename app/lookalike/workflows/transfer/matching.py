@@ -37,7 +37,7 @@ class Places:
 
     def named(self, name: str, *, is_path: bool) -> list[Place]:
         """With `is_path`, a name without a folder means the top folder's file if there is one."""
-        name = _slashed(name)
+        name = _plain(name)
         path = posixpath.normpath(name).strip("/")
         found = (
             ((is_path or "/" in name) and self._by_path.get(path.casefold()))
@@ -47,7 +47,7 @@ class Places:
         )[: MOST_MATCHES + 1]
         if len(found) > MOST_MATCHES:
             return found
-        return [each for each in found if _agree(_slashed(each.path), path)] or found
+        return [each for each in found if _agree(_plain(each.path), path)] or found
 
     def _mounted_elsewhere(self, path: str) -> list[Place]:
         """Those whose path within their folder is the longest ending of this one."""
@@ -59,7 +59,7 @@ class Places:
     def _by_path(self) -> dict[str, list[Place]]:
         found: dict[str, list[Place]] = {}
         for place in self._all:
-            found.setdefault(_slashed(place.path).casefold(), []).append(place)
+            found.setdefault(_plain(place.path).casefold(), []).append(place)
         return found
 
     @cached_property
@@ -76,7 +76,7 @@ class _Endings:
 
     def __init__(self, places: Sequence[Place], shorten: Callable[[str], str]) -> None:
         self._sorted = sorted(
-            (_backwards(shorten(_slashed(place.whole_path))), place) for place in places
+            (_backwards(shorten(_plain(place.whole_path))), place) for place in places
         )
 
     def find(self, path: str) -> list[Place]:
@@ -87,8 +87,9 @@ class _Endings:
         return [place for _, place in self._sorted[start : min(end, start + MOST_MATCHES + 1)]]
 
 
-def _slashed(path: str) -> str:
-    return path.replace("\\", "/")
+def _plain(path: str) -> str:
+    # Cells lose their no-break spaces, so paths must too.
+    return path.replace("\\", "/").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _backwards(path: str) -> str:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -41,7 +41,10 @@ class Row:
 class Sheet:
     """Finds the header at once. The rows can be read any number of times."""
 
-    def __init__(self, file: BinaryIO, encoding: str, key: str | None) -> None:
+    def __init__(
+        self, file: BinaryIO, encoding: str, key: str | None, known: Collection[str] = ()
+    ) -> None:
+        """A column takes the name of a `known` field from which it differs only in case."""
         self._file, self._encoding = file, encoding
         wanted = (_plain(key),) if key else _KEY_NAMES
         self._header_line, self._delimiter, self._names = self._find_header(wanted, key)
@@ -57,7 +60,12 @@ class Sheet:
             if at not in {self._key, self._external_id}
         }
         self.skipped = [name for name in others.values() if name in {PATH, EXTERNAL_ID, *FACTS}]
-        self._fields = {at: name for at, name in others.items() if name not in {"", *self.skipped}}
+        spellings = {name.casefold(): name for name in known}
+        self._fields = {
+            at: name if name in known else spellings.get(name.casefold(), name)
+            for at, name in others.items()
+            if name not in {"", *self.skipped}
+        }
         self.fields = list(self._fields.values())
         self._check_header()
 
@@ -110,7 +118,7 @@ class Sheet:
 
     def _check_header(self) -> None:
         line = self._header_line
-        for name, count in Counter(filter(None, self._names)).items():
+        for name, count in Counter([self.key, *self.fields]).items():
             if count > 1:
                 raise LineError(line, f"{count} columns are named {name!r}; rename all but one")
         if len(self.fields) > columns.MAX_FIELDS:
