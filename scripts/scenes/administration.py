@@ -1,0 +1,51 @@
+"""The pictures of docs/administration.md and docs/catalogue.md."""
+
+from playwright.sync_api import Locator, Page
+
+from scripts.scenes import scene
+from tests.support.service import Service
+
+SHEET = """File name;Subject;Year
+cat-1.jpg;Cat;2012
+coffee\\coffee-1.jpg;Espresso;2014
+rocket-1;Launch;2015
+dog-1.jpg;Dog;2013
+cat/cat-1.jpg;Cat;2013
+"""
+
+
+@scene("admin-collection", viewport={"width": 1280, "height": 700})
+def collection(page: Page, service: Service) -> None:
+    folder = service.installation.files.root.with_name("scans")
+    folder.mkdir()
+    (folder / "harbour.jpg").touch()
+    service.add_folder(folder)
+    page.goto("/admin")
+    page.get_by_text("harbour.jpg").wait_for()
+
+
+@scene("admin-learning", viewport={"width": 1280, "height": 900})
+def learning(page: Page, service: Service) -> None:
+    for sessions, learner in ((14, None), (30, "lrml"), (54, None)):
+        service.simulate_sessions(sessions)
+        service.train(learner=learner)
+    page.goto("/admin#learning")
+    page.locator(".quality-plot").wait_for()
+
+
+@scene("admin-compare", color_scheme="dark")
+def compare(page: Page, service: Service) -> None:
+    service.simulate_sessions(40)
+    service.train(learner="lrml")
+    page.goto(f"/admin#compare?image={service.ids()['coffee/coffee-1.jpg']}")
+    page.locator("#right-results .tile").first.wait_for()
+
+
+@scene("admin-import")
+def importing(page: Page, _: Service) -> Locator:
+    page.goto("/admin#transfer")
+    sheet = {"name": "catalogue.csv", "mimeType": "text/csv", "buffer": SHEET.encode()}
+    page.get_by_label("CSV file").set_input_files(sheet)
+    page.get_by_role("button", name="Import fields").click()
+    page.get_by_role("table").wait_for()
+    return page.locator("#transfer-section .card").first
