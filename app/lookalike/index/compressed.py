@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import astuple, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -36,12 +36,24 @@ class Effort:
         """Squared distances and rows for each target, with row -1 where too few were found."""
         # Requests already run side by side.
         faiss.omp_set_num_threads(1)
-        # A selector on the outer parameters would be ignored.
-        scan = faiss.SearchParametersIVF()
-        scan.nprobe, scan.sel = self.lists, selector
-        both = faiss.IndexRefineSearchParameters()
-        both.k_factor, both.base_index_params = max(1, self.shortlist / count), scan
-        return index.search(targets, count, params=both)
+        parameters = (
+            _parameters(self, count, selector) if selector else _plain_parameters(self, count, None)
+        )
+        return index.search(targets, count, params=parameters)
+
+
+def _parameters(
+    effort: Effort, count: int, selector: faiss.IDSelector | None
+) -> faiss.SearchParameters:
+    # A selector on the outer parameters would be ignored.
+    scan = faiss.SearchParametersIVF()
+    scan.nprobe, scan.sel = effort.lists, selector
+    both = faiss.IndexRefineSearchParameters()
+    both.k_factor, both.base_index_params = max(1, effort.shortlist / count), scan
+    return both
+
+
+_plain_parameters = lru_cache(64)(_parameters)
 
 
 @dataclass(frozen=True)
@@ -55,7 +67,7 @@ class CompressedIndex:
     effort: Effort
     """What it takes to find the first `FIRST_DEPTH` neighbours of a picture."""
     removed: Indices = field(default_factory=NO_IDS.copy)
-    """Rows that no longer hold, ascending."""
+    """Rows that no longer hold."""
 
     def save(self, path: Path) -> None:
         """Durably, as faiss's own format followed by an .npz of the rest."""
@@ -77,8 +89,9 @@ class CompressedIndex:
         return len(self.ids) - len(self.removed)
 
     def without(self, ids: Indices) -> Self:
+        """The ids are distinct."""
         rows = self._rows_of(ids)
-        return replace(self, removed=np.union1d(self.removed, rows)) if len(rows) else self
+        return replace(self, removed=np.concat((self.removed, rows))) if len(rows) else self
 
     def lookup(self, ids: Indices) -> tuple[Indices, Vectors]:
         """Those of the ids that are here, and their vectors."""

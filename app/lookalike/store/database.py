@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,6 +58,7 @@ class Database:
             raise InvalidInputError("The database URL must name SQLite or PostgreSQL.")
         # Threads queue here, because SQLite makes its own waiters poll.
         self._writer = threading.Lock()
+        self._readers: list[sqlite3.Connection] = []
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -85,13 +86,20 @@ class Database:
                 return autocommit.execute(query, values).all()
         sql, constants = _for_sqlite(query)
         try:
-            with closing(self.engine.raw_connection()) as driver:
-                return driver.cursor().execute(sql, constants | values).fetchall()  # type: ignore[no-any-return]
+            reader = self._readers.pop()
+        except IndexError:
+            reader = sqlite3.connect(str(self.engine.url.database), check_same_thread=False)
+        try:
+            return reader.execute(sql, constants | values).fetchall()
         except sqlite3.OperationalError as error:
             raise UnavailableError(f"The database is not available: {error}") from error
+        finally:
+            self._readers.append(reader)
 
     def close(self) -> None:
         self.engine.dispose()
+        while self._readers:
+            self._readers.pop().close()
 
 
 @cache

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from functools import partial
 from typing import Literal
 
-import numpy as np
-from sqlalchemy import ColumnElement, Connection, case, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, case, select, union_all
 
 from lookalike.arrays import Indices
+from lookalike.store.ids import ascending
 from lookalike.store.pictures import IS_PRESENT
 from lookalike.store.places import IS_LIVE, as_text
 from lookalike.store.tables import cluster_members, fields, pictures, places
+from lookalike.store.text import has_word, is_under
 
 type Orientation = Literal["landscape", "portrait", "square"]
 type Conditions = Iterator[ColumnElement[bool]]
@@ -34,12 +36,11 @@ EVERYTHING = Filter()
 
 
 def matching_ids(connection: Connection, wanted: Filter) -> Indices:
-    ids = connection.scalars(select(pictures.c.id).where(*_conditions(wanted))).all()
-    return np.sort(np.array(ids, dtype=np.int64))
+    return ascending(connection, select(pictures.c.id).where(*_conditions(connection, wanted)))
 
 
 def page(connection: Connection, wanted: Filter, after: int, limit: int) -> Sequence[int]:
-    query = select(pictures.c.id).where(pictures.c.id > after, *_conditions(wanted))
+    query = select(pictures.c.id).where(pictures.c.id > after, *_conditions(connection, wanted))
     return connection.scalars(query.order_by(pictures.c.id).limit(limit)).all()
 
 
@@ -49,7 +50,7 @@ def folder_prefix(folder: str | None) -> str:
     return f"{name}/" if name not in {"", "."} else ""
 
 
-def _conditions(wanted: Filter) -> Conditions:
+def _conditions(connection: Connection, wanted: Filter) -> Conditions:
     yield IS_PRESENT
     width, height = pictures.c.width, pictures.c.height
     longer_side = case((width > height, width), else_=height)
@@ -67,20 +68,24 @@ def _conditions(wanted: Filter) -> Conditions:
     if wanted.cluster is not None:
         members = select(cluster_members.c.picture_id).filter_by(cluster_id=wanted.cluster)
         yield pictures.c.id.in_(members)
-    if of_one_place := list(_place_conditions(wanted)):
-        yield exists().where(places.c.picture_id == pictures.c.id, IS_LIVE, *of_one_place)
+    if of_one_place := list(_place_conditions(connection, wanted)):
+        yield pictures.c.id.in_(select(places.c.picture_id).where(IS_LIVE, *of_one_place))
 
 
-def _place_conditions(wanted: Filter) -> Conditions:
-    has_field = exists().where(fields.c.place_id == places.c.id)
+def _place_conditions(connection: Connection, wanted: Filter) -> Conditions:
+    """No subquery refers to the row outside it, so each runs once and not for every picture."""
+    described = select(fields.c.place_id)
     if prefix := folder_prefix(wanted.folder):
-        # LIKE would ignore case on SQLite.
-        yield func.substr(places.c.path, 1, len(prefix)) == prefix
+        yield is_under(connection, places.c.path, prefix)
     for name, value in wanted.fields:
-        yield has_field.where(fields.c.name == name, fields.c.value == value)
+        yield places.c.id.in_(described.where(fields.c.name == name, fields.c.value == value))
     for word in as_text(wanted.q or "").split():
-        texts = (places.c.path, places.c.external_id, pictures.c.caption)
-        yield or_(
-            *(text.is_not(None) & text.icontains(word, autoescape=True) for text in texts),
-            has_field.where(fields.c.value.icontains(word, autoescape=True)),
+        is_in = partial(has_word, connection, word=word)
+        every_place = select(places.c.id).correlate(None)
+        captioned = select(pictures.c.id).where(is_in(pictures.c.caption)).correlate(None)
+        found = union_all(
+            every_place.where(is_in(places.c.path) | is_in(places.c.external_id)),
+            every_place.where(places.c.picture_id.in_(captioned)),
+            described.where(is_in(fields.c.value)),
         )
+        yield places.c.id.in_(found)

@@ -15,10 +15,10 @@ from lookalike.store.database import Query
 
 
 def ascending(connection: Connection, query: Query) -> Indices:
-    """The distinct ids that a query of one column gives."""
+    """The ids that a query of one column gives."""
     (ids,) = query.subquery().c
     text = connection.scalar(select(func.aggregate_strings(cast(ids, Text), " ")))
-    return np.unique(np.fromstring(text or "", np.int64, sep=" "))
+    return np.sort(np.fromstring(text or "", np.int64, sep=" "))
 
 
 def is_listed(column: ColumnElement[int]) -> ColumnElement[bool]:

@@ -7,11 +7,12 @@ from enum import StrEnum
 from itertools import batched
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, true, update
 
 from lookalike.store.database import MAX_PARAMETERS, Record
 from lookalike.store.folders import Status as FolderStatus
 from lookalike.store.tables import folders, places
+from lookalike.store.text import is_under
 
 
 class Status(StrEnum):
@@ -25,6 +26,8 @@ class Status(StrEnum):
 
 
 IS_LIVE = places.c.status != Status.GONE
+# Worded so that SQLite picks the index on paths, and not the one on status.
+_IS_READY = places.c.status.not_in([status for status in Status if status != Status.READY])
 _IS_OFFLINE = func.coalesce(folders.c.status, "") == FolderStatus.OFFLINE
 BEST_FIRST = (_IS_OFFLINE, places.c.id)
 _OF_PICTURES = (
@@ -101,8 +104,8 @@ def subfolders(connection: Connection, prefix: str) -> Sequence[Record]:
     find = func.instr if connection.dialect.name == "sqlite" else func.strpos
     names = (
         select(func.substr(rest, 1, find(rest, "/") - 1).label("name"))
-        .where(places.c.status == Status.READY, find(rest, "/") > 0)
-        .where(func.substr(places.c.path, 1, len(prefix)) == prefix)
+        .where(_IS_READY, find(rest, "/") > 0)
+        .where(is_under(connection, places.c.path, prefix) if prefix else true())
         .subquery()
     )
     query = select(names.c.name, func.count().label("images")).group_by(names.c.name)

@@ -33,9 +33,9 @@ class Image(Answer):
     """Relative to the folder that was added. An upload's is its file name."""
     width: int
     height: int
-    thumbnail_url: str
     external_ids: list[str]
     """A catalogue's own ids for it."""
+    thumbnail_url: str
 
 
 class Result(Image):

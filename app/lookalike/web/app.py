@@ -13,6 +13,7 @@ from lookalike.web.middleware import SecurityHeaders, SubPath
 from lookalike.web.monitoring import Monitor, TimedRequests
 from lookalike.web.openapi import describe
 from lookalike.web.problems import answer_failures_as_problems
+from lookalike.web.shortcut import SearchShortcut
 from lookalike.web.throttle import Throttle
 from lookalike.workflows.installation import Installation
 
@@ -36,6 +37,7 @@ def create_app(installation: Installation) -> FastAPI:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=str(files("lookalike.static"))))
     answer_failures_as_problems(app)
+    app.add_middleware(SearchShortcut, installation)
     app.add_middleware(TimedRequests, app.state.monitor)
     app.add_middleware(SecurityHeaders, settings)
     app.add_middleware(SubPath, settings)

@@ -1,6 +1,6 @@
 """What holds for every request and every answer."""
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lookalike.settings import Settings
@@ -14,7 +14,7 @@ _POLICY = (
 class SecurityHeaders:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
-        self._headers = {
+        headers = {
             "content-security-policy": _POLICY,
             "x-content-type-options": "nosniff",
             # A session's address is the right to read it.
@@ -23,13 +23,14 @@ class SecurityHeaders:
             "cross-origin-resource-policy": "cross-origin" if settings.public else "same-origin",
             "cache-control": "private, no-cache",
         }
+        self._headers = Headers(headers).raw
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in self._headers.items():
-                    headers.setdefault(name, value)
+                own = dict(message["headers"])
+                defaults = [pair for pair in self._headers if pair[0] not in own]
+                message["headers"] = [*message["headers"], *defaults]
             await send(message)
 
         await self._app(scope, receive, send_with_headers)

@@ -13,7 +13,7 @@ from lookalike.workflows.installation import Installation
 
 _MAX_FIELDS = 50
 
-Marked = Annotated[list[Id], Field(max_length=MAX_MARKS, default_factory=list)]
+Marked = Annotated[list[Id], Field(max_length=MAX_MARKS)]
 Words = Annotated[Text, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 
 
@@ -79,9 +79,9 @@ class Browsing(_Conditions):
 
 
 class SearchOptions(Body):
-    relevant: Marked
+    relevant: Marked = Field(default_factory=list)
     """Pictures to move towards. Marked pictures are left out of the results."""
-    irrelevant: Marked
+    irrelevant: Marked = Field(default_factory=list)
     filter: PictureFilter | None = None
     limit: Limit = 20
     offset: Number = 0

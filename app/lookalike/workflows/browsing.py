@@ -97,15 +97,12 @@ def details(installation: Installation, picture_id: int) -> Details:
 def subfolders(installation: Installation, parent: str) -> dict[str, int]:
     """The folders directly under a path, with how many files each holds."""
     prefix = store.filters.folder_prefix(parent)
-    with installation.database.read() as connection:
-        return {
-            prefix + row.name: row.images for row in store.places.subfolders(connection, prefix)
-        }
+    rows = installation.remembered(store.places.subfolders, prefix)
+    return {prefix + row.name: row.images for row in rows}
 
 
 def field_values(installation: Installation, most: int) -> dict[str, list[str]]:
-    with installation.database.read() as connection:
-        return store.fields.commonest_values(connection, most)
+    return installation.remembered(store.fields.commonest_values, most)
 
 
 def failures(installation: Installation, after: int = 0, limit: int | None = None) -> Page[Failure]:

@@ -12,6 +12,7 @@ from lookalike.store.migrate import migrate
 from lookalike.workflows.dask_pool import DaskPool
 from lookalike.workflows.extraction import Extractors
 from lookalike.workflows.pool import Pool
+from lookalike.workflows.remembering import Remembered
 from lookalike.workflows.snapshots import Snapshots
 from lookalike.workflows.spaces import Spaces
 
@@ -31,6 +32,7 @@ class Installation:
         self.pool = Pool()
         self._cluster = DaskPool(settings.cluster) if settings.cluster else None
         self.extractors = Extractors(settings.model_dir, self._note_download)
+        self.remembered = Remembered(self.database)
         self.snapshots = Snapshots(self.database, self.files)
         self.spaces = Spaces(self.database, self.snapshots)
         self._download_noted = 0.0

@@ -24,11 +24,9 @@ def owed(installation: Installation) -> int:
 
 def take_step(installation: Installation) -> bool:
     """Says if there was anything to do."""
-    stale = _stale(installation)
-    for recipe, old in stale.items():
-        installation.snapshots.renew(recipe, old)
-        _go_live(installation)
-    return bool(stale) or _go_live(installation)
+    if most_urgent := next(iter(_stale(installation).items()), None):
+        installation.snapshots.renew(*most_urgent)
+    return _go_live(installation) or bool(most_urgent)
 
 
 def check_files(installation: Installation) -> None:
@@ -49,7 +47,7 @@ def prepare_feature(installation: Installation, feature: Record) -> None:
 def _stale(installation: Installation) -> dict[Recipe, Record | None]:
     """The recipes that need a new snapshot, each with its old one."""
     with installation.database.read() as connection:
-        if not serving.has_many_pictures(connection):
+        if not (store.snapshots.every(connection) or serving.has_many_pictures(connection)):
             return {}
         recipes = serving.needed_recipes(connection)
     found = {recipe: installation.snapshots.find(recipe) for recipe in recipes}

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from lookalike import store
-from lookalike.arrays import Vectors
+from lookalike.arrays import Indices, Vectors
 from lookalike.errors import InvalidInputError, NotFoundError, UnavailableError
 from lookalike.features import FEATURES
 from lookalike.index.refinement import refine
@@ -62,10 +62,10 @@ def search(installation: Installation, query: Query, options: Options) -> Rankin
 def search_at_once(
     installation: Installation, image_id: int | None, options: Options
 ) -> Ranking | None:
-    """As `search` if that needs no model, no network and about a millisecond, or else None."""
+    """As `search` if that needs no model and about a millisecond, or else None."""
     size = options.offset + options.limit + len(options.relevant) + len(options.irrelevant)
     is_plain = size <= _QUICK_SIZE and options.filter == EVERYTHING and options.metric is None
-    if image_id is None or not is_plain or not installation.database.is_sqlite:
+    if image_id is None or not is_plain:
         return None
     space = installation.spaces.at_hand()
     if space is None or (point := _point(space, image_id)) is None:
@@ -80,7 +80,7 @@ def _space(installation: Installation, query: Query, options: Options) -> Space:
     # A preview on a large collection ranks what the active version finds.
     active = spaces.get()
     target, twin = _place_query(installation, active, query)
-    allowed = spaces.matching(active, options.filter)
+    allowed = _allowed(installation, options.filter)
     found, _ = active.index.search(target, _PREVIEWED, allowed=allowed)
     named = filter(None, [query.image_id, twin, *options.relevant, *options.irrelevant])
     return spaces.around(options.metric, np.union1d(found, np.fromiter(named, np.int64)))
@@ -114,7 +114,7 @@ def _rank_around(
         )
         target = refine(target, relevant, irrelevant, centre=space.index.centre)
     hidden = np.array(marked if query.image_id is None else [*marked, query.image_id], np.int64)
-    allowed = installation.spaces.matching(space, options.filter)
+    allowed = _allowed(installation, options.filter)
 
     # Copies with the same pixels tie with an upload's twin, which must still come first.
     first: dict[int, float] = {}
@@ -126,6 +126,13 @@ def _rank_around(
     page = dict(ranked[options.offset : end])
     found = look_up_summaries(installation, page)
     return Ranking(space.version, [(found[key], page[key]) for key in page if key in found])
+
+
+def _allowed(installation: Installation, wanted: Filter) -> Indices | None:
+    """The ids that pass a filter, or None if it is no restriction."""
+    if wanted == EVERYTHING:
+        return None
+    return installation.remembered(store.filters.matching_ids, wanted)
 
 
 def _point(space: Space, picture_id: int) -> Vectors | None:

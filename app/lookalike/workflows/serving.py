@@ -81,7 +81,7 @@ def text_recipe(serving: dict[str, int]) -> Recipe | None:
 def needed_recipes(connection: Connection) -> list[Recipe]:
     """Those that searches use or are about to, the most urgent first."""
     serving = serving_features(connection)
-    versions = active_version(connection, serving), incoming_version(connection, serving)
+    versions = incoming_version(connection, serving), active_version(connection, serving)
     recipes = [recipe_of(connection, version, serving) for version in versions if version]
     return list(dict.fromkeys(filter(None, [*recipes, text_recipe(serving)])))
 

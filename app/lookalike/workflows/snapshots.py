@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,8 @@ class Snapshots:
     def __init__(self, database: Database, files: DataDirectory) -> None:
         self._database = database
         self._files = files
+        # Every search asks for one, and making a path is slow.
+        self._path = lru_cache(8)(files.snapshots.joinpath)
 
     def find(self, recipe: Recipe) -> Record | None:
         """The recipe's snapshot, unless its file is missing or damaged."""
@@ -159,9 +162,6 @@ class Snapshots:
         with self._database.read() as connection:
             rows = store.snapshots.every(connection)
         return next((row for row in rows if _fits(row, recipe)), None)
-
-    def _path(self, name: str) -> Path:
-        return self._files.snapshots / name
 
     @contextmanager
     def _sole_builder(self) -> Iterator[None]:

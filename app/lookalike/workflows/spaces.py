@@ -12,7 +12,6 @@ from lookalike.index.live import LiveIndex
 from lookalike.learning.metric import Metric
 from lookalike.learning.untrained import is_embedding, untrained_metric
 from lookalike.store.database import Database, Record
-from lookalike.store.filters import EVERYTHING, Filter
 from lookalike.store.metrics import UNTRAINED
 from lookalike.workflows import placing, serving
 from lookalike.workflows.serving import Recipe
@@ -42,7 +41,6 @@ class Spaces:
         self._follower = lru_cache(4)(_Follower)
         self._active: _Follower | None = None
         self._metric = lru_cache(4)(placing.standardised_metric)
-        self._matching = lru_cache(16)(self._find_matching)
         self._lock = threading.Lock()
 
     def get(self, version: int | None = None, *, for_text: bool = False) -> Space:
@@ -81,20 +79,12 @@ class Spaces:
         index = LiveIndex(placing.place(self._database, recipe, metric, ids))
         return Space(version, recipe.features, metric, index, change)
 
-    def matching(self, space: Space, wanted: Filter) -> Indices | None:
-        """The ids that pass a filter, or None if it is no restriction."""
-        return None if wanted == EVERYTHING else self._matching(space.change, wanted)
-
     def _activate(self, recipe: Recipe) -> _Follower:
         if self._active and self._active.recipe != recipe:
             # Or the outgoing version's snapshot would stay in memory.
             self._follower.cache_clear()
         self._active = self._follower(self._database, self._snapshots, recipe)
         return self._active
-
-    def _find_matching(self, _change: int, wanted: Filter) -> Indices:
-        with self._database.read() as connection:
-            return store.filters.matching_ids(connection, wanted)
 
     def _find_recipe(self, _change: int, version: int | None, for_text: bool) -> Recipe:
         with self._database.read() as connection:

@@ -63,7 +63,7 @@ def status(installation: Installation) -> Status:
         # Before there is a picture, nothing is in service but nothing is owed either.
         waiting = [] if pending else [row.name for row in filling.fillable(connection)]
         return Status(
-            images=store.pictures.count(connection),
+            images=installation.remembered(store.pictures.count),
             pending=pending,
             failed=store.places.count(connection, PlaceStatus.FAILED),
             sessions=store.sessions.count(connection),
