@@ -1,0 +1,1 @@
+"""Lookalike at a thousand to a million pictures. docs/scale.md gives the method."""
