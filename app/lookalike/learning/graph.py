@@ -1,17 +1,21 @@
 """Which pictures lie next to which, and how marks redraw that."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csgraph, csr_array, diags_array, eye_array
 
 from lookalike.arrays import Indices, Vectors
 from lookalike.learning.constraints import Marks, Matrix
-from lookalike.learning.neighbours import nearest_among
+from lookalike.learning.neighbours import as_graph, nearest_among
 
 _MOST_PICTURES = 10_000
 _NEIGHBOURS = 30
 _MARK_WEIGHT = 4
 _REPULSION = 0.7
-_ROUNDS = 6
+_ROUNDS = 5
+# So few fit the processor's cache, which halves the time.
+_COLUMNS_AT_ONCE = 64
 
 
 def neighbour_graph(vectors: Vectors, neighbours: int) -> csr_array:
@@ -46,12 +50,20 @@ def feedback_graph(vectors: Vectors, marks: Marks) -> csr_array:
     return graph.astype(np.float32)
 
 
-def pulls(vectors: Vectors, graph: csr_array, reach: float) -> Vectors:
-    """What the ties add to each picture. With a `reach` near 1, marks act on far neighbours too."""
-    pull = reach / (1 - reach) * vectors
-    for _ in range(_ROUNDS):
-        pull = reach * (graph @ (vectors + pull))
-    return pull
+def pulls(vectors: Vectors, graph: csr_array, reaches: Sequence[float]) -> list[Vectors]:
+    """For each reach, what the ties add to each picture: reach^k graph^k vectors, over all k > 0.
+
+    With a reach near 1, a mark acts on far neighbours too. The last round stands for all later.
+    """
+    powers = np.empty((_ROUNDS, *vectors.shape), dtype=np.float32)
+    for start in range(0, vectors.shape[1], _COLUMNS_AT_ONCE):
+        columns = slice(start, start + _COLUMNS_AT_ONCE)
+        moved = vectors[:, columns]
+        for power in powers:
+            power[:, columns] = moved = graph @ moved
+    series = np.power.outer(reaches, np.arange(1, _ROUNDS + 1))
+    series[:, -1] /= 1 - np.array(reaches)
+    return list(np.tensordot(series.astype(np.float32), powers, axes=1))
 
 
 def _hubless_neighbours(vectors: Vectors) -> csr_array:
@@ -65,7 +77,5 @@ def _hubless_neighbours(vectors: Vectors) -> csr_array:
 
 def _undirected(neighbours: Indices, weight_by_rank: Matrix) -> csr_array:
     size, count = neighbours.shape
-    weights = np.tile(weight_by_rank[:count].astype(np.float32), size)
-    starts = count * np.arange(size + 1)
-    directed = csr_array((weights, neighbours.ravel(), starts), shape=(size, size))
+    directed = as_graph(neighbours, weight_by_rank[:count].astype(np.float32), size)
     return directed.maximum(directed.T)

@@ -11,13 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lookalike.arrays import Indices, Vectors, unit_length
-from lookalike.learning.neighbours import nearest_among
+from lookalike.learning.neighbours import as_graph, nearest_among
 
 type Features = Mapping[str, Vectors]
 """Each feature's vectors by name, with rows in step and the strongest feature first."""
 
 _ROWS_AT_ONCE = 2048
-_ANCHORS_PER_PICTURE = 15
+_ANCHORS_PER_PICTURE = 30
+_PLACE_COLUMNS = 128
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,9 @@ class Anchors:
 
     @classmethod
     def of(cls, places: Vectors, pulls: Vectors) -> Self:
-        return cls(places.astype(np.float16), pulls.astype(np.float16), _ANCHORS_PER_PICTURE)
+        """The leading columns of `places` must be the most telling: only they are searched."""
+        leading = places[:, :_PLACE_COLUMNS].astype(np.float16)
+        return cls(leading, pulls.astype(np.float16), _ANCHORS_PER_PICTURE)
 
     @cached_property
     def _places(self) -> Vectors:
@@ -93,11 +96,12 @@ class Anchors:
         return self.pulls.astype(np.float32)
 
     def __call__(self, vectors: Vectors) -> Vectors:
-        rows, squared = nearest_among(vectors, self._places, self.count + 1)
+        leading = vectors[:, : self.places.shape[1]]
+        rows, squared = nearest_among(leading, self._places, self.count + 1)
         closeness = 1 / (squared + 1e-4)
         weights = (closeness - closeness[:, -1:]) ** 2 + 1e-12
         weights /= weights.sum(axis=1, keepdims=True)
-        moved: Vectors = vectors + np.vecmat(weights, self._pulls[rows])
+        moved: Vectors = vectors + as_graph(rows, weights, len(self.pulls)) @ self._pulls
         return moved
 
 

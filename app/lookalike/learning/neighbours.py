@@ -1,10 +1,11 @@
-"""Exact nearest neighbours in bounded memory, with NumPy alone."""
+"""Exact nearest neighbours in bounded memory."""
 
 import numpy as np
+lazy from scipy.sparse import csr_array
 
 from lookalike.arrays import Indices, Vectors
 
-_DISTANCES_AT_ONCE = 1_000_000
+_DISTANCES_AT_ONCE = 4_000_000
 
 
 def nearest_among(vectors: Vectors, pool: Vectors, count: int) -> tuple[Indices, Vectors]:
@@ -23,3 +24,11 @@ def nearest_among(vectors: Vectors, pool: Vectors, count: int) -> tuple[Indices,
         rows[chunk] = np.take_along_axis(best, order, axis=1)
         costs[chunk] = np.take_along_axis(every, rows[chunk], axis=1)
     return rows, np.maximum(2 * costs + np.vecdot(vectors, vectors)[:, None], 0)
+
+
+def as_graph(neighbours: Indices, weights: Vectors, pool_size: int) -> csr_array:
+    """A row for each row of `neighbours`, which has `weights` in the columns that it names."""
+    size, count = neighbours.shape
+    values = np.broadcast_to(weights, neighbours.shape).flatten()
+    starts = count * np.arange(size + 1)
+    return csr_array((values, neighbours.flatten(), starts), shape=(size, pool_size))

@@ -12,7 +12,7 @@ from lookalike.learning.held_out import Scores
 from lookalike.learning.metric import Features, Metric
 
 _COMPARISONS_PER_SESSION = 100
-_PRIOR_STRENGTH = 10
+_PRIOR_STRENGTH = 5
 
 
 def feature_weights(margins: Sequence[Matrix], evidence: Scores, features: int) -> Scores:
