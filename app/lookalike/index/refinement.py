@@ -1,17 +1,28 @@
 """Move a query by the marks made on its results."""
 
-from lookalike.arrays import Vectors
+import numpy as np
 
+from lookalike.arrays import Vectors, unit_length
 
-def rocchio(query: Vectors, relevant: Vectors, irrelevant: Vectors) -> Vectors:
-    """Rocchio's rule with the textbook weights 1, 0.75 and 0.15, scaled to stay a point."""
-    target, weight = query, 1.0
-    for marked, pull in ((relevant, 0.75), (irrelevant, -0.15)):
-        if len(marked):
-            target, weight = target + pull * marked.mean(axis=0), weight + pull
-    return target / weight
+# Relative to a picture's squared distance from the centre. Less would let one slip mislead.
+_RIDGE = 2
 
 
 def refine(query: Vectors, relevant: Vectors, irrelevant: Vectors, *, centre: Vectors) -> Vectors:
-    """The point whose nearest neighbours best fit the query and its marks."""
-    return centre + rocchio(query - centre, relevant - centre, irrelevant - centre)
+    """The point whose nearest neighbours best fit the query and its marks.
+
+    Its direction from the collection's `centre` is a linear score. That starts at the centroid of
+    the query and the relevant pictures. Ridge regression then corrects it, so that those score
+    alike and the irrelevant ones score as an average picture does.
+    """
+    liked = np.vstack([query, relevant]) - centre
+    marked = np.vstack([liked, irrelevant - centre])
+    centroid = liked.mean(axis=0)
+    wanted = np.repeat([centroid @ centroid, 0], [len(liked), len(irrelevant)])
+    ridge = _RIDGE * np.vecdot(marked, marked).mean() + 1e-12
+    left, spread, right = np.linalg.svd(marked, full_matrices=False)
+    correction = ((wanted - marked @ centroid) @ left * spread / (spread**2 + ridge)) @ right
+    direction = unit_length(centroid + correction.astype(np.float32))
+    # A centroid lies nearer the centre than pictures do, where the bland ones would win.
+    target: Vectors = centre + direction * np.linalg.norm(liked, axis=1).mean()
+    return target
