@@ -17,8 +17,8 @@ SAMPLE = 20_000
 """The most pictures that shape the clusters. The others only join them."""
 
 _MOST_BY_DEFAULT = 200
-_REACH = 0.8
-_ROUNDS = 8
+_REACH = 0.5
+_ROUNDS = 6
 _STARTS = 3
 
 
