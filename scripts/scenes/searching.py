@@ -9,15 +9,15 @@ from tests.support.service import Service
 @scene("search")
 def marked_results(page: Page, service: Service) -> None:
     ids = service.ids()
-    # No person's portrait gets a red cross.
+    # Neither portraits nor medical pictures suit a front page, least of all with a red cross.
     for path in ids:
-        if path.startswith(("astronaut", "cameraman")):
+        if path.startswith(("astronaut", "cameraman", "retina", "tissue")):
             service.call("DELETE", f"images/{ids[path]}")
     page.goto(f"/?image={ids['cat/cat-1.jpg']}")
     tiles = page.locator(".tile")
     for rank in (0, 1, 3):
         tiles.nth(rank).locator(".relevant").click()
-    for rank in (6, 8):
+    for rank in (5, 8):
         tiles.nth(rank).locator(".irrelevant").click()
     expect(page.locator("#save-state")).to_have_text("Saved")
     tiles.nth(2).hover()
