@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import skimage.data
-from model_peers import run_peer
+from model_peers import Peers, add_peers_option
 
 from lookalike.arrays import Pixels, Vectors, unit_length
 from lookalike.features import FEATURES
@@ -59,8 +59,8 @@ def sample(folder: Path, count: int) -> list[Path]:
     return [paths[n] for n in np.random.default_rng(0).permutation(len(paths))[:count]]
 
 
-def reference(name: str, inputs: Path) -> Vectors:
-    run_peer("reference.py", name, inputs, output := inputs.with_suffix(".npy"))
+def reference(peers: Peers, name: str, inputs: Path) -> Vectors:
+    peers.run("reference.py", name, inputs, output := inputs.with_suffix(".npy"))
     return unit_length(np.load(output))
 
 
@@ -75,6 +75,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, help="more pictures to check on")
     parser.add_argument("--pictures", type=int, default=50, help="how many from each folder")
+    add_peers_option(parser)
     options = parser.parse_args()
 
     sets = {"scikit-image": previews([Path(skimage.data.data_dir, name) for name in PHOTOS])}
@@ -87,13 +88,15 @@ def main() -> None:
         np.savez(pixels_file := Path(scratch, "pixels.npz"), *pictures)
         for name in ("dinov2", "siglip2"):
             ours = FEATURES[name].load(ModelSource())(pictures)
-            cosines = np.split(np.vecdot(ours, reference(name, pixels_file)), ends[:-1])
+            theirs = reference(options.peers, name, pixels_file)
+            cosines = np.split(np.vecdot(ours, theirs), ends[:-1])
             verdicts += map(report, [f"{name}, {title}" for title in sets], cosines, strict=True)
 
         (texts_file := Path(scratch, "texts.json")).write_text(json.dumps(TEXTS))
         encode = FEATURES["siglip2"].load_text(ModelSource())
         ours = np.array([encode(text) for text in TEXTS])
-        verdicts.append(report("siglip2, text", np.vecdot(ours, reference("text", texts_file))))
+        theirs = reference(options.peers, "text", texts_file)
+        verdicts.append(report("siglip2, text", np.vecdot(ours, theirs)))
     sys.exit(not all(verdicts))
 
 

@@ -13,9 +13,8 @@ from itertools import batched
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-
 from names import onnx_file
+from PIL import Image
 
 BATCH = 8
 type Embedder = Callable[[list[Path]], Iterator[Sized]]
@@ -70,8 +69,10 @@ def with_transformers(name: str) -> Embedder:
 def main() -> None:
     runtime, name, folder, seconds = sys.argv[1:]
     embed = {"onnx": with_onnx_runtime, "transformers": with_transformers}[runtime](name)
+    paths = sorted(Path(folder).iterdir())
+    list(embed(paths[:BATCH]))  # The first batch is slow, and counts as start-up.
     done, elapsed, start = 0, 0.0, time.perf_counter()
-    for vectors in embed(sorted(Path(folder).iterdir())):
+    for vectors in embed(paths):
         done, elapsed = done + len(vectors), time.perf_counter() - start
         if elapsed > float(seconds):
             break

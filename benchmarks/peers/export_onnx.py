@@ -7,7 +7,6 @@ from names import onnx_file
 name = sys.argv[1]
 if not onnx_file(name).exists():
     import torch
-
     from published import PictureModel
 
     torch.onnx.export(

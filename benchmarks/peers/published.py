@@ -1,10 +1,9 @@
 """The publishers' models as transformers runs them, with its defaults."""
 
 import torch
+from names import REPOSITORIES
 from PIL import Image
 from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
-
-from names import REPOSITORIES
 
 
 class PictureModel(torch.nn.Module):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-
 from published import PictureModel, embed_texts
 
 name, inputs, output = sys.argv[1:]
