@@ -27,8 +27,8 @@ _EF_SEARCH = (21, 25, 30, 40, 50, 65, 80, 100, 130, 160, 200, 300, 400, 600, 100
 
 
 @contextmanager
-def route(peer: str, source: object) -> Iterator[str]:
-    command = [sys.executable, "-m", "benchmarks.scale.routes", peer, source]
+def route(peer: str, source: object, style: str) -> Iterator[str]:
+    command = [sys.executable, "-m", "benchmarks.scale.routes", peer, source, style]
     with started(command, stdout=subprocess.PIPE, text=True) as process:
         yield process.stdout.readline().strip()
 
@@ -37,7 +37,7 @@ def route(peer: str, source: object) -> Iterator[str]:
 def faiss_flat(points: Vectors) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as directory:
         np.save(path := Path(directory, "points.npy"), points)
-        with route("faiss", path) as url:
+        with route("faiss", path, "bare") as url:
             yield url
 
 

@@ -10,13 +10,14 @@ import psutil
 
 from benchmarks.scale import client, peers, service
 from benchmarks.scale.client import Body
+from benchmarks.scale.routes import STYLES
 from lookalike.arrays import Vectors
 from lookalike.store.filters import Filter
 from tests.support.server import Server
 
 _CHECKED, _TIMED, _TIMED_ON_FLAT = 200, 3000, 30
 _CLIENTS, _LOAD_SECONDS = 16, 5
-_LEAST_RECALL = 0.98
+_LEAST_RECALL, _EQUAL_WITHIN = 0.98, 0.002
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Figure:
 
 def searching(data_dir: Path, size: int, pgvector: Path | None, *, flat: bool) -> Iterator[Figure]:
     points = service.points(data_dir, size)
-    queries = _queries(size, _CHECKED)
+    queries, timed = _queries(size, _CHECKED), _plain(_queries(size, _TIMED))
     truth = service.true_neighbours(points, queries, None)
     with ExitStack() as stack:
         database = pgvector and stack.enter_context(peers.pgvector(pgvector, points))
@@ -49,36 +50,22 @@ def searching(data_dir: Path, size: int, pgvector: Path | None, *, flat: bool) -
         recall = service.recall(client.found(server.url, _plain(queries)), truth)
         yield Figure("Recall@20", recall, at_least=_LEAST_RECALL)
         yield from _filtered_recall(server, data_dir, points, queries)
-
-        timed = _plain(_queries(size, _TIMED))
-        rivals = {"plain": (server.url, timed), "refined": (server.url, _refined(server, size))}
+        urls = {}
         if database:
-            ef_search = peers.tune(
-                database, queries, lambda found: service.recall(found, truth) >= recall - 0.002
-            )
-            url = stack.enter_context(peers.route("pgvector", database))
+            least = recall - _EQUAL_WITHIN
+            effort = peers.tune(database, queries, lambda ids: service.recall(ids, truth) >= least)
+            for style in STYLES:
+                url = stack.enter_context(peers.route("pgvector", database, style))
+                urls[f"pgvector, {style} route"] = url
             theirs = service.recall(client.found(url, _plain(queries)), truth)
-            yield Figure(f"pgvector: recall@20 with ef_search={ef_search}", theirs)
-            rivals["pgvector"] = url, timed
-        for url, _ in rivals.values():
-            client.searches_a_second(url, _plain(_queries(size, _TIMED, seed=1)), _CLIENTS, 2)
-        p50 = {name: 1000 * seconds for name, seconds in client.median_seconds(rivals).items()}
-        yield Figure("Search p50", p50["plain"], "ms")
-        yield Figure("Refinement p50", p50["refined"], "ms")
-        yield Figure("Refinement / search", p50["refined"] / p50["plain"], at_most=2)
-        rate = client.searches_a_second(server.url, timed, _CLIENTS, _LOAD_SECONDS)
-        yield Figure(f"Searches with {_CLIENTS} clients", rate, "/s")
-        if database:
-            theirs = client.searches_a_second(*rivals["pgvector"], _CLIENTS, _LOAD_SECONDS)
-            yield Figure("pgvector: search p50", p50["pgvector"], "ms")
-            yield Figure("p50 / pgvector's", p50["plain"] / p50["pgvector"], at_most=0.5)
-            yield Figure(f"pgvector: searches with {_CLIENTS} clients", theirs, "/s")
-            yield Figure("Searches a second / pgvector's", rate / theirs, at_least=2)
+            yield Figure(f"pgvector: recall@20 with ef_search={effort}", theirs)
+        yield from _speed(server, size, urls)
         if flat:
             with peers.faiss_flat(points) as url:
-                slow = 1000 * client.median_seconds({"": (url, timed[:_TIMED_ON_FLAT])})[""]
-            yield Figure("faiss flat: search p50", slow, "ms")
-            yield Figure("faiss flat's p50 / ours", slow / p50["plain"], at_least=30)
+                rivals = {"ours": (server.url, timed), "flat": (url, timed[:_TIMED_ON_FLAT])}
+                ours, theirs = client.median_seconds(rivals).values()
+            yield Figure("faiss flat: p50", 1000 * theirs, "ms")
+            yield Figure("  times ours", theirs / ours, at_least=30)
 
 
 def growth(small: tuple[Path, int], large: tuple[Path, int]) -> Iterator[Figure]:
@@ -86,7 +73,7 @@ def growth(small: tuple[Path, int], large: tuple[Path, int]) -> Iterator[Figure]
         rivals = {}
         for data_dir, size in (small, large):
             url = stack.enter_context(service.serving_from(data_dir)).url
-            client.searches_a_second(url, _plain(_queries(size, _TIMED, seed=1)), _CLIENTS, 3)
+            _warm_up(url, size)
             rivals[str(size)] = url, _plain(_queries(size, _TIMED))
         before, after = client.median_seconds(rivals).values()
     yield Figure(f"p50 / p50 at {small[1]:,}", after / before, at_most=2)
@@ -107,6 +94,31 @@ def retraining(data_dir: Path, size: int, photo: Path) -> Iterator[Figure]:
     theirs = peers.hnsw_build_seconds(service.points(data_dir, size, raw=True))
     yield Figure("faiss HNSW32: build", theirs, "s")
     yield Figure("Retrain / HNSW32 build", seconds / theirs, at_most=0.5)
+
+
+def _speed(server: Server, size: int, peer_urls: dict[str, str]) -> Iterator[Figure]:
+    timed, urls = _plain(_queries(size, _TIMED)), {"Lookalike": server.url, **peer_urls}
+    for url in urls.values():
+        _warm_up(url, size)
+    rivals = {name: (url, timed) for name, url in urls.items()}
+    p50 = client.median_seconds(rivals | {"Refining": (server.url, _refined(server, size))})
+    rates = {
+        name: client.searches_a_second(url, timed, _CLIENTS, _LOAD_SECONDS)
+        for name, url in urls.items()
+    }
+    for name, seconds in p50.items():
+        yield Figure(f"{name}: p50", 1000 * seconds, "ms")
+        if name in peer_urls:
+            yield Figure("  ours / theirs", p50["Lookalike"] / seconds, at_most=0.5)
+    yield Figure("  times a plain search", p50["Refining"] / p50["Lookalike"], at_most=2)
+    for name, rate in rates.items():
+        yield Figure(f"{name}: searches with {_CLIENTS} clients", rate, "/s")
+        if name in peer_urls:
+            yield Figure("  ours / theirs", rates["Lookalike"] / rate, at_least=2)
+
+
+def _warm_up(url: str, size: int) -> None:
+    client.searches_a_second(url, _plain(_queries(size, 3 * _TIMED)), _CLIENTS, 3)
 
 
 def _filtered_recall(

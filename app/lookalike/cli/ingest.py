@@ -59,7 +59,7 @@ def _stages(owed: Backlog) -> dict[str, int]:
         stages[f"Downloading {name}"] = round(100 * (1 - fraction))
     if not owed.files:
         stages |= {f"Computing {name}": left for name, left in owed.vectors.items()}
-    return stages
+    return stages | {"Building the index": owed.indexes}
 
 
 def _report(installation: Installation, roots: set[str]) -> None:
