@@ -1,10 +1,17 @@
 """The pictures of docs/administration.md and docs/catalogue.md."""
 
+import random
+from itertools import batched
+
 from playwright.sync_api import Locator, Page
 
 from scripts.scenes import scene
 from tests.support.service import Service
 
+THEMES = {
+    **dict.fromkeys(["astronaut", "rocket", "galaxies"], "space"),
+    **dict.fromkeys(["tissue", "retina"], "medicine"),
+}
 SHEET = """File name;Subject;Year
 cat-1.jpg;Cat;2012
 coffee\\coffee-1.jpg;Espresso;2014
@@ -14,7 +21,7 @@ cat/cat-1.jpg;Cat;2013
 """
 
 
-@scene("admin-collection", viewport={"width": 1280, "height": 700})
+@scene("admin-collection")
 def collection(page: Page, service: Service) -> None:
     folder = service.installation.files.root.with_name("scans")
     folder.mkdir()
@@ -26,8 +33,13 @@ def collection(page: Page, service: Service) -> None:
 
 @scene("admin-learning", viewport={"width": 1280, "height": 900})
 def learning(page: Page, service: Service) -> None:
-    for sessions, learner in ((14, None), (30, "lrml"), (54, None)):
-        service.simulate_sessions(sessions)
+    """The simulated users look for themes, since untrained search already knows each subject."""
+    theme = {key: THEMES.get(path.split("/")[0], "everyday") for path, key in service.ids().items()}
+    queries = random.Random(0).sample(sorted(theme), len(theme))
+    for some, learner in zip(batched(queries, 18, strict=True), ("lrml", None, None), strict=True):
+        for query in some:
+            shown = service.search(image_id=query, metric=1)
+            service.log_session(query, {key: theme[key] == theme[query] for key in shown})
         service.train(learner=learner)
     page.goto("/admin#learning")
     page.locator(".quality-plot").wait_for()

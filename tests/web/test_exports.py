@@ -59,5 +59,7 @@ def test_what_cannot_be_exported_is_refused_before_the_stream_starts(service):
     rejected = service.train()["version"]
     assert service.send("GET", "exports/vectors").status_code == 409
     assert service.send("GET", f"exports/metric?metric={rejected}").status_code == 409
+    described = service.http.get("/openapi.json").json()["paths"]["/api/v1/exports/metric"]
+    assert "application/problem+json" in described["get"]["responses"]["409"]["content"]
     assert service.send("GET", "exports/metric?metric=99").status_code == 404
     assert service.send("POST", "exports/zip", json={"image_ids": [1] * 10_001}).status_code == 422

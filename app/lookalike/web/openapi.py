@@ -50,7 +50,8 @@ def describe(app: FastAPI) -> dict[str, Any]:
 
 
 def _failures(method: str, operation: dict[str, Any]) -> set[int]:
-    statuses = {503}
+    # A route may also name a failure of its own, with an empty description.
+    statuses = {503, *(int(code) for code in operation["responses"] if int(code) in _MEANINGS)}
     if operation["x-audience"] != "anyone" or method != "get":
         statuses |= {401, 403}
     if "422" in operation["responses"]:

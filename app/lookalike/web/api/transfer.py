@@ -33,10 +33,11 @@ class Selection(Body):
     model_config = {"json_schema_extra": {"examples": [{"image_ids": [1, 2, 3]}]}}
 
 
-def _answers_with(suffix: str) -> dict[str, Any]:
+def _answers_with(suffix: str, *failures: int) -> dict[str, Any]:
     content: dict[str, Any] = {_MEDIA_TYPES[suffix]: {}}
     answer = {"description": f"A .{suffix} file.", "content": content}
-    return {"response_class": StreamingResponse, "responses": {200: answer}}
+    responses = {200: answer} | {status: {} for status in failures}
+    return {"response_class": StreamingResponse, "responses": responses}
 
 
 def _download(name: str, chunks: Iterable[bytes]) -> StreamingResponse:
@@ -96,13 +97,13 @@ def import_feedback(installation: Served, file: UploadFile) -> LogReport:
     return log_import.import_log(installation, file.file)
 
 
-@router.get("/exports/vectors", **_answers_with("npz"))
+@router.get("/exports/vectors", **_answers_with("npz", 409))
 def export_vectors(installation: Served, metric: Number | None = None) -> StreamingResponse:
     """Each feature's vectors, and their `points` under the active metric or the one named."""
     return _download("lookalike-vectors.npz", arrays.vectors(installation, metric))
 
 
-@router.get("/exports/metric", **_answers_with("npz"))
+@router.get("/exports/metric", **_answers_with("npz", 409))
 def export_metric(installation: Served, metric: Number | None = None) -> StreamingResponse:
     """The active version, or the one named. `Metric.from_bytes` reads it."""
     return _download("lookalike-metric.npz", [arrays.metric(installation, metric).to_bytes()])
