@@ -36,7 +36,7 @@ class Selection(Body):
 def _answers_with(suffix: str, *failures: int) -> dict[str, Any]:
     content: dict[str, Any] = {_MEDIA_TYPES[suffix]: {}}
     answer = {"description": f"A .{suffix} file.", "content": content}
-    responses = {200: answer} | {status: {} for status in failures}
+    responses: dict[int, Any] = {200: answer} | {status: {} for status in failures}
     return {"response_class": StreamingResponse, "responses": responses}
 
 
