@@ -44,6 +44,15 @@ FOR_SEARCHERS = {
     "PUT sessions/1/shown",
     "GET metrics",
     "GET metrics/1",
+    "GET catalogue",
+    "GET catalogue/1",
+    "POST exports/csv",
+    "POST exports/zip",
+    "GET clusterings",
+    "GET clusterings/latest",
+    "GET clusterings/1",
+    "GET clusterings/1/map",
+    "GET clusters/1",
 }
 
 

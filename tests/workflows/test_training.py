@@ -97,6 +97,15 @@ def test_excluded_sessions_keys_and_deleted_pictures_teach_nothing(indexed):
     assert [list(log.ids[side]) for side in (session.relevant, session.irrelevant)] == [[2], [4]]
 
 
+def test_retraining_after_an_exclusion_never_leaves_its_marks_live(indexed):
+    key = indexed.post("keys", name="Vandal")
+    indexed.simulate_sessions(12, key["key"])
+    indexed.train(learner="lrml")
+    indexed.call("PATCH", f"keys/{key['id']}", json={"excluded": True})
+    assert "Version 2 rests on excluded marks" in indexed.train()["reason"]
+    assert indexed.post("search", image_id=1)["metric"] == 1
+
+
 def test_a_query_picture_from_outside_is_trained_on(indexed):
     query = indexed.upload(jpeg(9), path="uploads")
     indexed.post("sessions", query=query, judgements=[{"image_id": 1, "relevant": True}])

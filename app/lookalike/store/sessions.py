@@ -61,6 +61,11 @@ def trusted(connection: Connection) -> Sequence[Record]:
     return connection.execute(query.where(_IS_TRUSTED).order_by(sessions.c.number)).all()
 
 
+def count_trusted(connection: Connection, through: int) -> int:
+    query = select(func.count()).select_from(sessions.outerjoin(keys))
+    return connection.execute(query.where(_IS_TRUSTED, sessions.c.number <= through)).scalar_one()
+
+
 def every_mark(connection: Connection) -> Iterable[Record]:
     columns = judgements.c["session_number", "picture_id", "relevant"]
     query = select(*columns).order_by(judgements.c.session_number, judgements.c.picture_id)

@@ -52,12 +52,14 @@ def run_next(installation: Installation) -> bool:
             reason = f"The worker stopped {run.attempts} times during this run."
             _finish(connection, run, status=Status.FAILED, reason=reason)
             return True
+        last_session = store.sessions.last_number(connection)
         store.metrics.set_values(
             connection,
             run.version,
             status=Status.TRAINING,
             attempts=run.attempts + 1,
-            last_session=store.sessions.last_number(connection),
+            last_session=last_session,
+            sessions=store.sessions.count_trusted(connection, last_session),
         )
         serving = serving_features(connection)
     try:
@@ -86,7 +88,6 @@ def _train(installation: Installation, run: Record, serving: dict[str, int]) -> 
     return {
         "status": Status.TRAINED if outcome.accepted else Status.REJECTED,
         "reason": outcome.reason,
-        "sessions": len(data.sessions),
         "quality": outcome.quality,
         "untrained_quality": outcome.untrained_quality,
         "feature_weights": outcome.feature_weights,
@@ -98,12 +99,26 @@ def _train(installation: Installation, run: Record, serving: dict[str, int]) -> 
 def _incumbent(installation: Installation, serving: dict[str, int]) -> Metric | None:
     with installation.database.read() as connection:
         version = active_version(connection, serving)
-        if version == UNTRAINED:
+        if version == UNTRAINED or _is_tainted(connection, version):
             return None
         return Metric.from_bytes(store.metrics.arrays(connection, version))
 
 
+def _is_tainted(connection: Connection, version: int) -> bool:
+    """Whether it learned from sessions that an admin has excluded since."""
+    run = store.metrics.get(connection, version)
+    if run is None or not run.sessions:
+        return False
+    return bool(store.sessions.count_trusted(connection, run.last_session) < run.sessions)
+
+
 def _finish(connection: Connection, run: Record, **values: Any) -> None:
+    live = active_version(connection, serving_features(connection))
+    if values["status"] == Status.REJECTED and _is_tainted(connection, live):
+        choose(connection, UNTRAINED)
+        values["reason"] += (
+            f" Version {live} rests on excluded marks, so search is untrained again."
+        )
     store.metrics.set_values(connection, run.version, finished_at=datetime.now(UTC), **values)
     if values["status"] == Status.TRAINED:
         choose(connection, run.version)
