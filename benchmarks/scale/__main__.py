@@ -7,7 +7,6 @@ from pathlib import Path
 
 from benchmarks.scale import rescan, seeding, service, targets, width
 from benchmarks.scale.targets import Figure
-from lookalike.workflows.scanning import picture_files
 
 _PARTS = ("search", "growth", "retrain", "rescan", "width")
 _SMALL = 10_000
@@ -34,7 +33,7 @@ def _options() -> argparse.Namespace:
 def _figures(options: argparse.Namespace) -> Iterator[str | Figure]:
     """Headings, and the figures under them."""
     work, large = options.work.resolve(), options.size
-    photo = picture_files(options.photos)[0]
+    photo = min(options.photos.glob("*/*.jp*g"))
 
     def trained(size: int) -> Path:
         service.ensure_trained(data_dir := seeding.seeded(work, options.photos, size))
