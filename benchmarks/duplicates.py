@@ -112,7 +112,7 @@ def write_forms(folder: Path, count: int, rng: Generator) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("folder", type=Path, nargs="?", help="of JPEG files")
+    source.add_argument("folder", type=Path, nargs="?")
     source.add_argument("--forms", type=int, help="generate this many pages of one form instead")
     parser.add_argument("--features", default="classic,dinov2")
     parser.add_argument("--copies", type=int, default=400)
@@ -128,7 +128,11 @@ def main() -> None:
         folder = (
             arguments.folder or write_forms(scratch / "forms", arguments.forms, rng)
         ).resolve()
-        paths = list(rng.permutation(sorted(folder.rglob("*.jpg", case_sensitive=False))))
+        suffixes = Image.registered_extensions()
+        paths = sorted(path for path in folder.rglob("*") if path.suffix.lower() in suffixes)
+        if not paths:
+            parser.error(f"{folder} holds no pictures")
+        paths = list(rng.permutation(paths))
         sources = write_copies(paths[: arguments.copies], scratch / "copies", rng)
         settings = Settings(
             data_dir=arguments.data_dir or scratch / "data",

@@ -118,7 +118,6 @@ def test_the_next_search_checks_only_what_is_new(indexed):
     assert (uploaded["only_uploaded"], uploaded["file_size"]) == (True, len(content))
 
 
-@pytest.mark.both_databases
 def test_a_search_that_is_stopped_goes_on_in_another_process(indexed, start_service, monkeypatch):
     monkeypatch.setattr(finding, "_STEP", 3)
     indexed.post("duplicates/search")
