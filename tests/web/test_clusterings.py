@@ -1,7 +1,7 @@
 import pytest
 
 from lookalike import store
-from lookalike.workflows.clustering import running
+from lookalike.workflows.clustering import running, views
 from tests.support.pictures import jpeg
 from tests.support.server import run
 
@@ -191,3 +191,9 @@ def test_the_command_clusters_without_a_server(indexed, tmp_path):
     result = run("cluster", "-k", 3, data_dir=tmp_path / "data")
     assert result.stdout.startswith("Clustering 1: 3 clusters."), result.stderr
     assert_consistent(indexed)
+
+
+def test_a_viewport_of_too_many_tiles_is_refused(indexed, monkeypatch):
+    monkeypatch.setattr(views, "MAX_TILES", 6)
+    assert len(tiles(indexed, cluster(indexed), step=2)) == 4
+    assert indexed.send("GET", "clusterings/1/map?width=4&height=2").status_code == 422
