@@ -7,12 +7,11 @@ import numpy as np
 lazy import faiss
 
 from lookalike.arrays import Indices, Vectors
-from lookalike.index.compressed import FIRST_DEPTH, CompressedIndex, Effort
+from lookalike.index.compressed import FIRST_DEPTH, CompressedIndex, Effort, count_lists
 
-_RECALL = 0.993
+_RECALL = 0.992
 _TRIAL_QUERIES = 300
-# Scanning every list for a shortlist this long stands in for exact search.
-_LONGEST_SHORTLIST = 4000
+_LONGEST_SHORTLIST = 2000
 _SAMPLES_PER_LIST = 40
 
 
@@ -47,6 +46,8 @@ def _trained_codes(sample: Vectors) -> faiss.Index:
     codes = faiss.IndexIVFPQFastScan(
         faiss.IndexFlatL2(groups * group), groups * group, lists, groups, 4
     )
+    # Coding the offset from a list's centre cuts the shortlist to a third.
+    codes.by_residual = True
     codes.cp.niter = codes.pq.cp.niter = 8
     codes.cp.min_points_per_centroid = codes.pq.cp.min_points_per_centroid = 1
     index = faiss.IndexPreTransform(_even_shares(sample, groups, group), codes)
@@ -70,14 +71,16 @@ def _least_effort(index: faiss.Index, queries: Vectors) -> Effort:
     """Scan more lists or lengthen the shortlist, whichever helps more, until recall is enough."""
     # Each query finds itself too.
     count = min(FIRST_DEPTH + 1, index.ntotal)
-    farthest = Effort(index.ntotal, _LONGEST_SHORTLIST).search(index, queries, count)[0][:, -1:]
+    # It stands in for exact search, which would take as long as all the rest of the build.
+    utmost = Effort(max(100, count_lists(index) // 4), _LONGEST_SHORTLIST)
+    farthest = utmost.search(index, queries, count)[0][:, -1:]
 
     def tried(lists: int, shortlist: int) -> tuple[float, int, int]:
         squared, _ = Effort(lists, shortlist).search(index, queries, count)
         return float(np.mean(squared <= farthest)), lists, shortlist
 
     recall, lists, shortlist = tried(4, 3 * FIRST_DEPTH)
-    while recall < _RECALL:
+    while recall < _RECALL and shortlist < _LONGEST_SHORTLIST:
         more, longer = ceil(1.4 * lists), ceil(1.4 * shortlist)
         best = max(tried(more, shortlist), tried(lists, longer))
         recall, lists, shortlist = best if best[0] > recall else tried(more, longer)

@@ -117,7 +117,7 @@ class CompressedIndex:
         effort = self.effort
         # What a filter allows may all lie far from the target, in any list.
         if thorough or allowed is not None:
-            effort = Effort(len(self.ids), max(1000, 4 * effort.shortlist))
+            effort = Effort(self._lists, max(1000, 4 * effort.shortlist))
         return self._rank(target, count, hidden, selector, effort)
 
     def _rank(
@@ -146,11 +146,11 @@ class CompressedIndex:
             found, gaps = first(wanted, found[is_new], gaps[is_new])
             ids, distances = np.concat((ids, found)), np.concat((distances, gaps))
             has_seen_all = wanted == len(self.ids) or rows[-1] < 0
-            if len(ids) >= count or (has_seen_all and effort.lists >= len(self.ids)):
+            if len(ids) >= count or (has_seen_all and effort.lists >= self._lists):
                 return ids[:count], distances[:count]
             depth *= 5
-            lists = len(self.ids) if has_seen_all else 4 * effort.lists
-            effort = Effort(min(lists, len(self.ids)), min(4 * effort.shortlist, len(self.ids)))
+            lists = self._lists if has_seen_all else 4 * effort.lists
+            effort = Effort(min(lists, self._lists), min(4 * effort.shortlist, len(self.ids)))
 
     def _rows_of(self, ids: Indices) -> Indices:
         rows = rows_among(self.ids, ids)
@@ -162,12 +162,20 @@ class CompressedIndex:
         return mask
 
     @cached_property
+    def _lists(self) -> int:
+        return count_lists(self.index)
+
+    @cached_property
     def _holds(self) -> NDArray[np.bool_]:
         return ~self._mask(self.removed)
 
     @cached_property
     def _remaining(self) -> faiss.IDSelector | None:
         return _selector(self._holds) if len(self.removed) else None
+
+
+def count_lists(index: faiss.Index) -> int:
+    return int(faiss.extract_index_ivf(index).nlist)
 
 
 def _is_among(ids: Indices, others: Indices) -> NDArray[np.bool_]:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -75,6 +75,14 @@ class Database:
             connection.exec_driver_sql(self._begin)
             yield connection
 
+    @contextmanager
+    def commit_probe(self) -> Iterator[Callable[[], bool]]:
+        """Tells whether anything may have been committed since the block began."""
+        sql = "PRAGMA data_version" if self.is_sqlite else "SELECT pg_current_snapshot()::text"
+        with self.read() as connection:
+            before = connection.exec_driver_sql(sql).scalar()
+            yield lambda: connection.exec_driver_sql(sql).scalar() != before
+
     def look_up(self, query: Query, **values: str) -> Sequence[Sequence[Any]]:
         """Rows of plain numbers and text, for the few queries that every search makes.
 
@@ -89,6 +97,8 @@ class Database:
             reader = self._readers.pop()
         except IndexError:
             reader = sqlite3.connect(str(self.engine.url.database), check_same_thread=False)
+            # Room for the upper levels of a million pictures' trees.
+            reader.execute("PRAGMA cache_size=-16000")
         try:
             return reader.execute(sql, constants | values).fetchall()
         except sqlite3.OperationalError as error:
