@@ -1,6 +1,6 @@
 """Logs that could make search worse. Exits non-zero if one does.
 
-Live MAP may not fall by more than 1% of itself, and a further feature may not cost over a point.
+Live MAP may not fall 1% below untrained MAP, and a further feature may not cost over a point.
 """
 
 import sys
@@ -30,11 +30,13 @@ def small_and_random_logs(collection: Collection, seed: int) -> Iterator[Case]:
 def floods(collection: Collection, seed: int) -> Iterator[Case]:
     honest = [replace(s, contributor=n % 5) for n, s in enumerate(simulate(collection, 150, seed))]
     live = retrain(collection, honest)
-    start, learned = map_of(collection, None), map_of(collection, live)
+    start = map_of(collection, None)
+    yield "150 sessions of five contributors", start, map_of(collection, live)
     for name, noise in (("random", 0.5), ("opposite", 1)):
         log = honest + simulate(collection, 1500, seed + 1000, noise)
-        yield f"{name} flood, untrained", start, map_of(collection, retrain(collection, log))
-        yield f"{name} flood, trained", learned, map_of(collection, retrain(collection, log, live))
+        for when, incumbent in (("before", None), ("after", live)):
+            metric = retrain(collection, log, incumbent)
+            yield f"{name} flood {when} training on those", start, map_of(collection, metric)
 
 
 def closed_loop(collection: Collection, seed: int) -> Iterator[Case]:

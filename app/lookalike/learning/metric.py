@@ -16,7 +16,7 @@ from lookalike.learning.neighbours import as_graph, nearest_among
 type Features = Mapping[str, Vectors]
 """Each feature's vectors by name, with rows in step and the strongest feature first."""
 
-_ROWS_AT_ONCE = 2048
+_ROWS_AT_ONCE = 512
 _ANCHORS_PER_PICTURE = 30
 _PLACE_COLUMNS = 128
 

@@ -5,7 +5,7 @@ lazy from scipy.sparse import csr_array
 
 from lookalike.arrays import Indices, Vectors
 
-_DISTANCES_AT_ONCE = 4_000_000
+_DISTANCES_AT_ONCE = 800_000
 
 
 def nearest_among(vectors: Vectors, pool: Vectors, count: int) -> tuple[Indices, Vectors]:

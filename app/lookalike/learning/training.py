@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from lookalike.errors import InvalidInputError
+from lookalike.learning.auto import Auto
 from lookalike.learning.base import Learner, as_features, picture_count
 from lookalike.learning.constraints import MINIMUM_SESSIONS, Marks
 from lookalike.learning.gate import Verdict, verdict
@@ -55,7 +56,7 @@ def train(
     features = as_features(features)
     estimator = make_learner(name, parts=parts, seed=seed).fit(features, sessions)
     metric = estimator.metric_
-    weights = influence(metric, features)
+    weights = estimator.weights_ if isinstance(estimator, Auto) else influence(metric, features)
     decision = Verdict(True, f"Learned from {len(sessions):,} sessions, and made live as asked.")
     if learner and not measure:
         return Outcome(metric, *decision, feature_weights=weights)

@@ -44,7 +44,7 @@ def feature_weights(margins: Sequence[Matrix], evidence: Scores, features: int) 
 
 
 def influence(metric: Metric, features: Features) -> dict[str, float]:
-    """For any learner: each feature's share of how far pictures move if it alone is swapped."""
+    """For a learner without weights: how far pictures move if one feature alone is swapped."""
     sample = probes(features)
     swapped = np.random.default_rng(0).permutation(len(sample[metric.features[0]]))
     places = metric.transform(sample)
