@@ -22,7 +22,7 @@ from PIL import Image
 
 from lookalike.duplicates.verification import copies_among
 from lookalike.imaging.preview import make_preview, make_view
-from lookalike.jobs.worker import indexing_lane
+from lookalike.jobs.lanes import indexing_lane
 from lookalike.settings import Settings
 from lookalike.workflows import features, folders
 from lookalike.workflows.duplicates import finding, review

@@ -60,8 +60,9 @@ def test_nothing_acknowledged_is_lost_and_owed_work_finishes(
 ):
     indexed.simulate_sessions(12)
     place = {"data_dir": tmp_path / "data", "database_url": database_url}
-    chance, acknowledged, files = random.Random(0), Acknowledged(), set()
-    for turn in range(pytestconfig.getoption("--kills")):
+    kills = pytestconfig.getoption("--kills")
+    chance, acknowledged, files = random.Random(kills), Acknowledged(), set()
+    for turn in range(kills):
         for seed in itertools.islice(acknowledged.seeds, 40):
             (folder / f"{seed}.jpg").write_bytes(jpeg(seed))
             files.add(f"{seed}.jpg")

@@ -10,7 +10,9 @@ from playwright.sync_api import sync_playwright
 
 from lookalike.web.server import listen
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell does the same in two thirds of the time.
+_NAMES = "chromium-headless-shell", "chromium", "chromium-browser"
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 PATIENCE_MS = 60_000
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}

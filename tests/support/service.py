@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from fastapi.testclient import TestClient
 
-from lookalike.jobs.worker import clustering_lane, duplicates_lane, indexing_lane, learning_lane
+from lookalike.jobs.lanes import clustering_lane, duplicates_lane, indexing_lane, learning_lane
 from lookalike.settings import Settings
 from lookalike.web.app import create_app
 from lookalike.workflows.access import install_admin_key

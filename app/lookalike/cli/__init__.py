@@ -8,8 +8,8 @@ lazy from importlib.metadata import version
 from typer import Exit, Option, Typer
 
 from lookalike.cli.backup import backup, move_database, restore
-from lookalike.cli.duplicates import duplicates
 from lookalike.cli.cluster import cluster
+from lookalike.cli.duplicates import duplicates
 from lookalike.cli.evaluate import evaluate
 from lookalike.cli.ingest import ingest
 from lookalike.cli.search import search

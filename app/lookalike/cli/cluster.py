@@ -7,7 +7,8 @@ lazy from rich.console import Console
 
 from lookalike.cli.output import counted, printable
 from lookalike.errors import LookalikeError
-lazy from lookalike.jobs.worker import clustering_lane, working
+lazy from lookalike.jobs.lanes import clustering_lane
+lazy from lookalike.jobs.worker import working
 lazy from lookalike.settings import load_settings
 lazy from lookalike.workflows.clustering.views import get, request
 lazy from lookalike.workflows.installation import Installation

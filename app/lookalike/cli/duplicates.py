@@ -6,7 +6,8 @@ lazy from rich.console import Console
 lazy from rich.progress import Progress
 
 from lookalike.cli.output import counted, printable
-lazy from lookalike.jobs.worker import duplicates_lane, working
+lazy from lookalike.jobs.lanes import duplicates_lane
+lazy from lookalike.jobs.worker import working
 lazy from lookalike.settings import load_settings
 lazy from lookalike.workflows.duplicates import finding, review
 lazy from lookalike.workflows.installation import Installation

@@ -10,7 +10,8 @@ lazy from rich.console import Console
 lazy from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from lookalike.cli.output import counted, printable
-lazy from lookalike.jobs.worker import indexing_lane, working
+lazy from lookalike.jobs.lanes import indexing_lane
+lazy from lookalike.jobs.worker import working
 lazy from lookalike.settings import load_settings
 lazy from lookalike.workflows.browsing import failures
 lazy from lookalike.workflows.features import apply_setting

@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Exit, Option
 lazy from rich.console import Console
 
-lazy from lookalike.jobs.worker import learning_lane, working
+lazy from lookalike.jobs.lanes import learning_lane
+lazy from lookalike.jobs.worker import working
 lazy from lookalike.settings import load_settings
 lazy from lookalike.workflows.installation import Installation
 lazy from lookalike.workflows.versions import get, request_run

@@ -1,96 +1,23 @@
 """Doing the work that the data says is owed, in small steps that are safe to repeat."""
 
 import logging
-import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
-from lookalike.errors import LookalikeError
-from lookalike.jobs.watching import Watcher
+from lookalike.errors import LookalikeError, UnavailableError
+from lookalike.jobs.lanes import Lane, Step, every_lane
 from lookalike.store.locks import lead
-from lookalike.workflows import (
-    features,
-    filling,
-    folders,
-    ingest,
-    reindexing,
-    rescanning,
-    training,
-    uploads,
-)
-from lookalike.workflows.clustering import newcomers, running
-from lookalike.workflows.duplicates import finding
 from lookalike.workflows.installation import Installation
 
 log = logging.getLogger(__name__)
 
-type Step = Callable[[Installation], bool | None]
-"""Does a bounded piece of work, and says whether more may be waiting."""
-
-_IDLE_SECONDS = 0.2
+_STANDBY_SECONDS = 0.5
 _AFTER_ERROR_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Lane:
-    """Steps that run in turn on one thread, in whichever process holds the lane's lock."""
-
-    name: str
-    steps: Sequence[Step]
-    on_lead: Sequence[Step] = ()
-
-
-def every(seconds: float, step: Step) -> Step:
-    due = time.monotonic() + seconds
-
-    def when_due(installation: Installation) -> bool | None:
-        nonlocal due
-        if time.monotonic() < due:
-            return False
-        due = time.monotonic() + seconds
-        return step(installation)
-
-    return when_due
-
-
-def indexing_lane(*, long_running: bool) -> Lane:
-    steps: list[Step] = [rescanning.scan_due, ingest.read_pending, filling.fill_some]
-    on_lead: list[Step] = [_yield_to_searches, features.apply_setting]
-    if long_running:
-        # Watch first, then scan, so that no change falls between the two.
-        steps.insert(0, Watcher().follow_folders)
-        steps += [every(300, filling.retry_unavailable), every(3600, uploads.drop_expired)]
-        on_lead.append(folders.request_every_scan)
-    else:
-        steps.append(reindexing.take_step)
-    return Lane("indexing", steps, on_lead)
-
-
-def learning_lane(*, long_running: bool) -> Lane:
-    """Apart from indexing, so that training never waits for a long ingest."""
-    steps: list[Step] = [training.run_next]
-    steps.append(training.queue_if_due if long_running else reindexing.take_step)
-    return Lane("learning", steps)
-
-
-def reindexing_lane() -> Lane:
-    """Apart from indexing, so that new pictures never wait for a snapshot to be built."""
-    return Lane("reindexing", [reindexing.take_step], [_yield_to_searches, reindexing.check_files])
-
-
-def duplicates_lane(*, long_running: bool) -> Lane:
-    """Apart from the others, since the first search of a large collection takes hours."""
-    step = finding.check_when_idle if long_running else finding.check_some
-    return Lane("duplicates", [step], [_yield_to_searches])
-
-
-def clustering_lane() -> Lane:
-    """Apart from learning, so that training never waits for a large collection's map."""
-    steps = [running.run_next, newcomers.place_some, running.clear_old]
-    return Lane("clustering", steps, [_yield_to_searches])
+_PROBE_SECONDS = 0.2
+# File events and timers commit nothing, so a rest must end by itself too.
+_PROBES_IN_A_REST = 10
 
 
 @contextmanager
@@ -113,10 +40,7 @@ def working(installation: Installation, lanes: Sequence[Lane]) -> Iterator[threa
 
 
 def work_forever(installation: Installation) -> None:
-    lanes = [indexing_lane(long_running=True), learning_lane(long_running=True)]
-    lanes += [duplicates_lane(long_running=True), clustering_lane()]
-    lanes.append(reindexing_lane())
-    with working(installation, lanes):
+    with working(installation, every_lane()):
         while True:
             time.sleep(3600)
 
@@ -130,7 +54,7 @@ def _run(
         while not stop.is_set():
             if not lock.hold():
                 leading = False
-                stop.wait(_IDLE_SECONDS)
+                stop.wait(_STANDBY_SECONDS)
                 continue
             outcomes = [
                 _attempt(installation, step) for step in (lane.steps if leading else lane.on_lead)
@@ -141,9 +65,18 @@ def _run(
                 leading = True
             elif not any(outcomes):
                 idle.set()
-                stop.wait(_IDLE_SECONDS)
+                _rest(installation, stop)
     finally:
         lock.release()
+
+
+def _rest(installation: Installation, stop: threading.Event) -> None:
+    """Until something is committed, which is far cheaper to ask than what work is owed."""
+    with suppress(UnavailableError), installation.database.commit_probe() as has_news:
+        for _ in range(_PROBES_IN_A_REST):
+            if stop.wait(_PROBE_SECONDS) or has_news():
+                return
+    stop.wait(_PROBE_SECONDS)
 
 
 def _attempt(installation: Installation, step: Step) -> bool | None:
@@ -155,9 +88,3 @@ def _attempt(installation: Installation, step: Step) -> bool | None:
     except Exception:
         log.exception("Background work failed, and will be retried.")
     return None
-
-
-def _yield_to_searches(_: Installation) -> None:
-    # On Linux this lowers only the calling thread, and what it starts.
-    if hasattr(os, "setpriority"):
-        os.setpriority(os.PRIO_PROCESS, 0, max(5, os.getpriority(os.PRIO_PROCESS, 0)))

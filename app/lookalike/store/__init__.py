@@ -5,10 +5,10 @@ Queries take a connection and never commit: the calling workflow owns the transa
 
 # Lazy, so that pool processes can use `files` without loading SQLAlchemy.
 lazy import lookalike.store.catalogue as catalogue
-lazy import lookalike.store.duplicate_searches as duplicate_searches
-lazy import lookalike.store.duplicates as duplicates
 lazy import lookalike.store.clusterings as clusterings
 lazy import lookalike.store.clusters as clusters
+lazy import lookalike.store.duplicate_searches as duplicate_searches
+lazy import lookalike.store.duplicates as duplicates
 lazy import lookalike.store.features as features
 lazy import lookalike.store.fields as fields
 lazy import lookalike.store.filters as filters
@@ -26,10 +26,10 @@ lazy import lookalike.store.vectors as vectors
 
 __all__ = [
     "catalogue",
-    "duplicate_searches",
-    "duplicates",
     "clusterings",
     "clusters",
+    "duplicate_searches",
+    "duplicates",
     "features",
     "fields",
     "filters",
