@@ -21,7 +21,12 @@ def clustered(count, width, seed=0):
 
 def snapshot_of(ids, vectors):
     batches = zip(np.array_split(ids, 3), np.array_split(vectors, 3), strict=True)
-    return compress(vectors[: sample_size(len(ids))], batches, len(ids))
+    return compress(
+        vectors[: sample_size(len(ids))],
+        batches,
+        len(ids),
+        lambda some: [b"%d" % key for key in some],
+    )
 
 
 def truly_nearest(ids, vectors, target, count=20):
@@ -92,6 +97,8 @@ def test_any_run_of_changes_shows_at_once(index, vectors, start):
     assert live.vectors_of(np.arange(3 * COUNT + 200)).keys() == truth.keys()
     assert set(live.search(vectors[0], 2 * COUNT)[0]) <= truth.keys()
     assert recall(live, ids, expected, vectors[:50]) >= (0.98 if live.snapshot else 1)
+    unchanged = np.setdiff1d(np.sort(ids), live.exact.ids)
+    assert live.labels_of(np.arange(3 * COUNT + 200)) == [b"%d" % key for key in unchanged]
     assert len(index) == COUNT
 
 

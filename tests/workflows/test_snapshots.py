@@ -84,6 +84,21 @@ def test_another_process_reads_only_what_changed_and_shows_it_at_once(
     assert files(large) == saved
 
 
+def test_results_show_new_paths_and_ids_at_once(service, tmp_path, monkeypatch):
+    monkeypatch.setattr(reindexing, "STALE_AFTER", 10)
+    photos = write_collection(tmp_path / "photos", each=6)
+    service.add_folder(photos)
+    saved = files(service)
+    (photos / "rising/0.jpg").rename(photos / "moved.jpg")
+    service.rescan()
+    service.upload(b"path,external_id\nrising/1.jpg,sku-1\n", "sheet.csv", path="imports/fields")
+    results = service.post("search", image_id=1, limit=100)["results"]
+    shown = {result["path"]: result["external_ids"] for result in results}
+    assert shown.keys() == {path for path, key in service.ids().items() if key != 1} > {"moved.jpg"}
+    assert shown["rising/1.jpg"] == ["sku-1"]
+    assert files(service) == saved
+
+
 def test_many_changes_bring_a_new_snapshot_in_place_of_the_old(large):
     (old,) = files(large)
     for seed in range(50, 54):

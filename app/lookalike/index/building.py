@@ -1,6 +1,6 @@
 """Building a compressed index, and finding how hard it must search to be right."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import ceil, isqrt
 
 import numpy as np
@@ -8,6 +8,7 @@ lazy import faiss
 
 from lookalike.arrays import Indices, Vectors
 from lookalike.index.compressed import FIRST_DEPTH, CompressedIndex, Effort, count_lists
+from lookalike.index.labels import Labels
 
 _RECALL = 0.992
 _TRIAL_QUERIES = 300
@@ -21,7 +22,10 @@ def sample_size(count: int) -> int:
 
 
 def compress(
-    sample: Vectors, batches: Iterable[tuple[Indices, Vectors]], count: int
+    sample: Vectors,
+    batches: Iterable[tuple[Indices, Vectors]],
+    count: int,
+    label: Callable[[Indices], Iterable[bytes]],
 ) -> CompressedIndex:
     """`sample` is drawn at random, and the batches hold about `count` ascending ids in all."""
     whole = faiss.IndexScalarQuantizer(sample.shape[1], faiss.ScalarQuantizer.QT_fp16)
@@ -30,11 +34,15 @@ def compress(
     whole.codes.resize(0)
     index = faiss.IndexRefine(_trained_codes(sample), whole)
     all_ids = []
+    labels: list[bytes] = []
     for ids, vectors in batches:
         index.add(vectors)
         all_ids.append(ids)
+        labels += label(ids)
     effort = _least_effort(index, sample[:_TRIAL_QUERIES])
-    return CompressedIndex(index, np.concat(all_ids), sample.mean(axis=0), effort)
+    return CompressedIndex(
+        index, np.concat(all_ids), sample.mean(axis=0), effort, Labels.of(labels)
+    )
 
 
 def _trained_codes(sample: Vectors) -> faiss.Index:

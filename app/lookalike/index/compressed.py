@@ -13,6 +13,7 @@ lazy import faiss
 
 from lookalike.arrays import Indices, Vectors
 from lookalike.index.exact import NO_IDS, NOTHING, ExactIndex, Found, first, rows_among
+from lookalike.index.labels import Labels
 
 FIRST_DEPTH = 20
 # A filter that leaves no more than this is searched exactly.
@@ -66,6 +67,7 @@ class CompressedIndex:
     centre: Vectors
     effort: Effort
     """What it takes to find the first `FIRST_DEPTH` neighbours of a picture."""
+    labels: Labels
     removed: Indices = field(default_factory=NO_IDS.copy)
     """Rows that no longer hold."""
 
@@ -74,7 +76,14 @@ class CompressedIndex:
         faiss.write_index(self.index, str(path))
         with path.open("r+b") as file:
             file.seek(0, os.SEEK_END)
-            np.savez(file, ids=self.ids, centre=self.centre, effort=astuple(self.effort))
+            np.savez(
+                file,
+                ids=self.ids,
+                centre=self.centre,
+                effort=astuple(self.effort),
+                labels=np.frombuffer(self.labels.joined, np.uint8),
+                label_bounds=self.labels.bounds,
+            )
             file.flush()
             os.fsync(file.fileno())
 
@@ -83,7 +92,8 @@ class CompressedIndex:
         with path.open("rb") as file, NpzFile(file) as rest:
             # No other flag maps the whole vectors too.
             index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
-            return cls(index, rest["ids"], rest["centre"], Effort(*rest["effort"].tolist()))
+            labels = Labels(rest["labels"].tobytes(), rest["label_bounds"])
+            return cls(index, rest["ids"], rest["centre"], Effort(*rest["effort"].tolist()), labels)
 
     def __len__(self) -> int:
         return len(self.ids) - len(self.removed)
@@ -97,6 +107,9 @@ class CompressedIndex:
         """Those of the ids that are here, and their vectors."""
         rows = self._rows_of(ids)
         return self.ids[rows], self.index.reconstruct_batch(rows)
+
+    def labels_of(self, ids: Indices) -> list[bytes]:
+        return self.labels.at(self._rows_of(ids))
 
     def nearest(
         self,

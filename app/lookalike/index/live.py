@@ -34,6 +34,10 @@ class LiveIndex:
             found.update(zip(held.tolist(), vectors, strict=True))
         return found
 
+    def labels_of(self, ids: Indices) -> list[bytes]:
+        """For those that the snapshot holds."""
+        return self.snapshot.labels_of(ids) if self.snapshot else []
+
     def batches(self) -> Iterator[tuple[Indices, Vectors]]:
         """The ids and vectors of every indexed picture, in no order, a bounded number at a time."""
         for part in self._parts:

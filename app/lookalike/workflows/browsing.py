@@ -59,14 +59,18 @@ class Failure:
 
 def summaries(connection: Connection, picture_ids: Collection[int]) -> dict[int, Picture]:
     """By id, for those that are in the collection."""
-    return _summaries(store.pictures.with_paths(connection, picture_ids))
+    return summarised(store.pictures.with_paths(connection, picture_ids))
 
 
-def look_up_summaries(
-    installation: Installation, picture_ids: Collection[int]
-) -> dict[int, Picture]:
-    """As `summaries`, but quicker than opening a connection for it."""
-    return _summaries(store.pictures.look_up_paths(installation.database, picture_ids))
+def summarised(places: Iterable[Sequence[Any]]) -> dict[int, Picture]:
+    """By id, from rows as `store.pictures.with_paths` gives them."""
+    found: dict[int, Picture] = {}
+    for key, width, height, path, external_id in places:
+        if key not in found:
+            found[key] = Picture(key, path, width, height, [])
+        if external_id:
+            found[key].external_ids.append(external_id)
+    return found
 
 
 def page(installation: Installation, wanted: Filter, after: int, limit: int) -> Page[Picture]:
@@ -89,7 +93,7 @@ def details(installation: Installation, picture_id: int) -> Details:
         for row in rows
     ]
     size = picture.width, picture.height
-    shown = _summaries((picture_id, *size, row.path, row.external_id) for row in rows)
+    shown = summarised((picture_id, *size, row.path, row.external_id) for row in rows)
     summary = vars(shown[picture_id])
     return Details(**summary, taken_at=picture.taken_at, caption=picture.caption, places=places)
 
@@ -112,16 +116,6 @@ def failures(installation: Installation, after: int = 0, limit: int | None = Non
         )
     items = [Failure(as_text(row.raw_root), row.path, row.reason) for row in rows[:limit]]
     return Page(items, rows[len(items) - 1].id if len(rows) > len(items) else None)
-
-
-def _summaries(places: Iterable[Sequence[Any]]) -> dict[int, Picture]:
-    found: dict[int, Picture] = {}
-    for key, width, height, path, external_id in places:
-        if key not in found:
-            found[key] = Picture(key, path, width, height, [])
-        if external_id:
-            found[key].external_ids.append(external_id)
-    return found
 
 
 def _folder_name(place: Record) -> str | None:

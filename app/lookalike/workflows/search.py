@@ -12,8 +12,8 @@ from lookalike.errors import InvalidInputError, NotFoundError, UnavailableError
 from lookalike.features import FEATURES
 from lookalike.index.refinement import refine
 from lookalike.store.filters import EVERYTHING, Filter
-from lookalike.workflows import originals, uploads
-from lookalike.workflows.browsing import Picture, look_up_summaries
+from lookalike.workflows import labels, originals, uploads
+from lookalike.workflows.browsing import Picture, summarised
 from lookalike.workflows.features import take_out_of_service
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.spaces import Space
@@ -124,7 +124,7 @@ def _rank_around(
     ids, distances = space.index.search(target, end, hidden, allowed, thorough=bool(query.text))
     ranked = [*first.items(), *zip(ids.tolist(), distances.tolist(), strict=True)]
     page = dict(ranked[options.offset : end])
-    found = look_up_summaries(installation, page)
+    found = summarised(labels.paths(installation.database, space.index, list(page)))
     return Ranking(space.version, [(found[key], page[key]) for key in page if key in found])
 
 

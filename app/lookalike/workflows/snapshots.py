@@ -10,7 +10,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,7 @@ from lookalike.store.files import DataDirectory
 from lookalike.store.locks import lead
 from lookalike.store.metrics import UNTRAINED
 from lookalike.workflows import placing
+from lookalike.workflows.labels import labels_for
 from lookalike.workflows.serving import (
     Recipe,
     needed_recipes,
@@ -103,9 +104,8 @@ class Snapshots:
                 database, recipe, metric, placing.drawn(ids, sample_size(len(ids)))
             )
             sample = np.random.default_rng(0).permutation(some.vectors)
-            index = compress(
-                sample, placing.placed_batches(database, recipe, metric, ids), len(ids)
-            )
+            batches = placing.placed_batches(database, recipe, metric, ids)
+            index = compress(sample, batches, len(ids), partial(labels_for, database))
         path.parent.mkdir(mode=0o700, exist_ok=True)
         index.save(path)
         seconds = time.monotonic() - started

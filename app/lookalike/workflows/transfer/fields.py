@@ -129,6 +129,8 @@ def _apply(installation: Installation, plan: _Plan) -> None:
         updates += [{"place_id": new_ids[key], "external_id": key} for key in new_ids]
         if updates:
             store.places.set_values(connection, updates)
-            store.state.next_change(connection)
+            given = set(new_ids.values())
+            renamed = [key for key in current if any(p.id in given for p in current[key])]
+            store.pictures.set_values(connection, renamed)
         changes = {key: values for key, values in plan.fields.items() if key in alive}
         store.catalogue.change_fields(connection, changes)
