@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -31,3 +33,12 @@ def test_each_verdict_names_its_reason(new, untrained, live, accepted, words):
 
 def test_a_tie_with_the_live_metric_goes_to_the_new_one():
     assert verdict(JUDGE, scores(0.7, 0), scores(0.6, 1), scores(0.7, 0)).accepted
+
+
+def test_what_one_contributor_gains_does_not_excuse_a_loss_for_everyone_else():
+    sessions = [replace(session, contributor=n < 15) for n, session in enumerate(log(60))]
+    judge = Judge(FEATURES, Marks.from_sessions(sessions, len(LABELS)), seed=0)
+    live = scores(0.7, 0)
+    found = verdict(judge, live + np.where(np.arange(60) < 15, -0.05, 0.1), scores(0.6, 1), live)
+    assert not found.accepted
+    assert "One contributor" in found.reason

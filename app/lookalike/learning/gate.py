@@ -39,9 +39,19 @@ def verdict(judge: Judge, scores: Scores, untrained: Scores, live: Scores | None
         return Verdict(
             False, f"{result}, not clearly more than untrained search ({quality - gain:.0%})."
         )
-    if live is not None:
-        lead, error = judge.mean(scores - live)
-        # A tie goes to the newer metric, which has seen more marks and none that were excluded.
-        if np.isfinite(error) and lead < -error:
-            return Verdict(False, f"{result}, less than the live metric ({quality - lead:.0%}).")
+    leads = scores - (untrained if live is None else live)
+    if loss := _clear_loss(judge, leads):
+        return Verdict(False, f"{result}, less than the live metric ({quality + loss:.0%}).")
+    if _clear_loss(judge, np.where(judge.flood, np.nan, leads)):
+        return Verdict(
+            False,
+            "One contributor made most of the sessions, and the new metric does worse than the "
+            "live one in everyone else's. Exclude that contributor's marks if they are wrong.",
+        )
     return Verdict(True, f"{result}, against {quality - gain:.0%} for untrained search.")
+
+
+def _clear_loss(judge: Judge, leads: Scores) -> float:
+    """0 for a tie, which goes to the newer metric: it has seen more marks, and no excluded ones."""
+    lead, error = judge.mean(leads)
+    return -lead if -lead > error else 0

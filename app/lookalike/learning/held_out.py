@@ -90,6 +90,8 @@ class Judge:
         """How much each session's score counts."""
         for page in self.pages:
             self.weights[page.session] = marks.weights[page.session] * page.information
+        self.flood = marks.weights < 1
+        """The sessions of a contributor who has more than all the others."""
         fold_of = draws[repeats] % _FOLDS
         self.folds = [
             Fold(held, fold_of != fold)
