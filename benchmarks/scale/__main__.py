@@ -9,7 +9,7 @@ from benchmarks.scale import rescan, seeding, service, targets, width
 from benchmarks.scale.targets import Figure
 
 _PARTS = ("search", "growth", "retrain", "rescan", "width")
-_SMALL = 10_000
+_SMALL, _MILLION = 10_000, 1_000_000
 
 
 def main() -> None:
@@ -24,7 +24,7 @@ def _options() -> argparse.Namespace:
     add("photos", type=Path, help="real JPEG photos, with a subfolder for each subject")
     add("work", type=Path, help="keeps the seeded data between runs: about 8 GB for a million")
     add("--parts", nargs="+", choices=_PARTS, default=_PARTS)
-    add("--size", type=int, default=1_000_000, help="of the largest collection")
+    add("--size", type=int, default=_MILLION, help="of the largest collection")
     add("--pgvector", type=Path, metavar="BIN", help="the programs of a PostgreSQL with pgvector")
     add("--pgvector-size", type=int, default=100_000, help="the largest to build its index for")
     return parser.parse_args()
@@ -46,7 +46,7 @@ def _figures(options: argparse.Namespace) -> Iterator[str | Figure]:
         for size in sorted({_SMALL, min(options.pgvector_size, large), large}):
             yield f"Searching {size:,}"
             pgvector = options.pgvector if size <= options.pgvector_size else None
-            yield from targets.searching(trained(size), size, pgvector, flat=size == large)
+            yield from targets.searching(trained(size), size, pgvector, flat=size >= _MILLION)
     if "growth" in options.parts:
         yield f"Growing to {large:,}"
         yield from targets.growth((trained(_SMALL), _SMALL), (trained(large), large))
