@@ -100,6 +100,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("preview_digest", sa.Text(), nullable=False),
+        sa.Column("perceptual_hash", sa.Integer(), nullable=True),
         sa.Column("width", sa.Integer(), nullable=False),
         sa.Column("height", sa.Integer(), nullable=False),
         sa.Column("taken_at", sa.DateTime(), nullable=True),
@@ -109,6 +110,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_pictures")),
     )
     op.create_index(op.f("ix_pictures_change"), "pictures", ["change"], unique=False)
+    op.create_index(
+        op.f("ix_pictures_perceptual_hash"), "pictures", ["perceptual_hash"], unique=False
+    )
     op.create_index(
         op.f("ix_pictures_preview_digest"), "pictures", ["preview_digest"], unique=False
     )

@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 
@@ -5,7 +7,7 @@ from lookalike import store
 from lookalike.workflows import training
 from lookalike.workflows.log import training_set
 from lookalike.workflows.serving import serving_features
-from tests.support.pictures import jpeg, write_collection
+from tests.support.pictures import jpeg, picture, write_collection
 
 
 @pytest.fixture
@@ -61,6 +63,16 @@ def test_too_little_feedback_is_rejected_and_changes_nothing(indexed, body):
 @pytest.mark.parametrize("learner", ["no-such", "isomap"])
 def test_a_learner_that_cannot_serve_is_refused(service, learner):
     assert service.send("POST", "metrics", json={"learner": learner}).status_code == 422
+
+
+@pytest.mark.both_databases
+def test_a_resized_copy_finds_its_original_first_whatever_the_metric(marked):
+    marked.train(learner="lrml")
+    for path, image_id in list(marked.ids().items())[::6]:
+        category, seed = path.removesuffix(".jpg").split("/")
+        picture(int(seed), category).resize((58, 39)).save(copy := io.BytesIO(), "JPEG")
+        query = marked.upload(copy.getvalue(), path="uploads")
+        assert marked.search(**query) == [image_id, *marked.search(image_id=image_id, limit=19)]
 
 
 def test_training_is_queued_after_enough_new_sessions(start_service, folder):

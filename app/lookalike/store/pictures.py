@@ -26,6 +26,10 @@ class Status(StrEnum):
 IS_PRESENT = pictures.c.status == Status.PRESENT
 # The same test, worded so that SQLite picks a narrower index than the one on status.
 IS_STILL_PRESENT = pictures.c.status.not_in([Status.MISSING, Status.DELETED])
+# A file in a folder keeps its place when its picture is deleted.
+HOLDS_NO_DELETED = places.c.picture_id.not_in(
+    select(pictures.c.id).where(pictures.c.status == Status.DELETED)
+)
 _BY_ID = select(pictures).where(pictures.c.id.in_(bindparam("ids", expanding=True)))
 _WITH_PATHS = (
     select(*pictures.c["id", "width", "height"], *places.c["path", "external_id"])
@@ -67,6 +71,14 @@ def by_preview(connection: Connection, digests: Collection[str]) -> dict[str, li
     for row in connection.execute(select(pictures).where(pictures.c.preview_digest.in_(digests))):
         found.setdefault(row.preview_digest, []).append(row)
     return found
+
+
+def by_perceptual_hash(connection: Connection, hashes: Sequence[int], most: int) -> list[Record]:
+    """Present ones, in the order of the hashes."""
+    query = select(pictures).where(pictures.c.perceptual_hash.in_(hashes), IS_STILL_PRESENT)
+    # Blank pages all share a hash, and there may be any number of them.
+    rows = connection.execute(query.limit(20 * most)).all()
+    return sorted(rows, key=lambda row: (hashes.index(row.perceptual_hash), row.id))[:most]
 
 
 def add(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> dict[str, int]:

@@ -86,6 +86,8 @@ pictures = Table(
     # SHA-256 of the file it was first read from.
     required("digest", Text),
     required("preview_digest", Text, index=True),
+    # By which a resized copy finds it.
+    Column("perceptual_hash", Integer, index=True),
     required("width", Integer),
     required("height", Integer),
     Column("taken_at", DateTime),

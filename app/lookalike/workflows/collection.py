@@ -104,7 +104,12 @@ def withdraw(connection: Connection, picture_id: int) -> list[Record]:
     store.places.remove(connection, [place.id for place in uploads])
     store.vectors.drop_pictures(connection, [picture_id])
     store.pictures.set_values(
-        connection, [picture_id], status=Status.DELETED, caption=None, taken_at=None
+        connection,
+        [picture_id],
+        status=Status.DELETED,
+        caption=None,
+        taken_at=None,
+        perceptual_hash=None,
     )
     return uploads
 

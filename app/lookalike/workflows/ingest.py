@@ -108,6 +108,7 @@ def _picture_values(reading: Reading) -> dict[str, Any]:
     return {
         "width": preview.width,
         "height": preview.height,
+        "perceptual_hash": reading.perceptual_hash,
         "taken_at": preview.metadata.taken_at,
         "caption": preview.metadata.caption,
     }

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lookalike.arrays import Vectors
+from lookalike.duplicates.resized import perceptual_hash
 from lookalike.errors import InvalidInputError
 from lookalike.features import classic
 from lookalike.features.feature import ModelSource
@@ -34,6 +35,7 @@ class Reading:
     digest: str
     preview: Preview
     classic: Vectors
+    perceptual_hash: int
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def _read(file: BufferedReader, previews: Path | None) -> Reading | Seen:
         return Seen(digest)
     preview = make_preview(file)
     vectors = classic.FEATURE.load(ModelSource())([preview_pixels(preview.jpeg)])
-    return Reading(digest, preview, vectors[0])
+    return Reading(digest, preview, vectors[0], perceptual_hash(preview.jpeg))
 
 
 def _digest(file: BufferedReader) -> str:

@@ -154,7 +154,7 @@ def _points(installation: Installation, space: Space, ids: Sequence[int]) -> dic
 def _place_query(
     installation: Installation, space: Space, query: Query
 ) -> tuple[Vectors, int | None]:
-    """Where the query lies, and for an upload, the picture with the same content."""
+    """Where the query lies, and for an upload, the collection's picture that it shows."""
     if query.text is not None:
         return installation.extractors.describe_text(next(iter(space.features)), query.text), None
     if query.image_id is not None:
@@ -165,9 +165,9 @@ def _place_query(
         describe = partial(installation.extractors.describe, previews=[jpeg])
         return _place(installation, space, describe), None
     upload = uploads.get(installation, query.upload_id or "")
-    twin = uploads.twin(installation, upload)
-    if twin and (point := _point(space, twin.id)) is not None:
-        return point, twin.id
+    twin = uploads.original(installation, upload)
+    if twin and (point := _point(space, twin)) is not None:
+        return point, twin
     return _place(installation, space, partial(uploads.vector, installation, upload)), None
 
 

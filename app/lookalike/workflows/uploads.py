@@ -1,6 +1,7 @@
 """Query pictures: uploads and crops that are searched with, but never join the collection."""
 
 import io
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from sqlalchemy import Connection
 
 from lookalike import store
 from lookalike.arrays import Vectors
+from lookalike.duplicates.resized import likely_hashes, original_among
 from lookalike.errors import InvalidInputError, NotFoundError, UnavailableError
 from lookalike.features import FEATURES
 from lookalike.imaging.geometry import Box
@@ -22,6 +24,7 @@ from lookalike.workflows.installation import Installation
 from lookalike.workflows.reading import digest_of, file_digest
 
 _KEPT_FOR = timedelta(days=30)
+_MOST_COMPARED = 50
 
 
 def from_stream(installation: Installation, file: BinaryIO) -> str:
@@ -71,6 +74,20 @@ def twin(installation: Installation, upload: Record) -> Record | None:
     """The collection's picture with the same content."""
     with installation.database.read() as connection:
         return _picture_with(connection, upload.digest)
+
+
+def original(installation: Installation, upload: Record) -> int | None:
+    """The collection's picture that it is, as the same file or as a resized copy."""
+    if picture := twin(installation, upload):
+        return int(picture.id)
+    jpeg = preview(installation, upload)
+    with installation.database.read() as connection:
+        found = store.pictures.by_perceptual_hash(connection, likely_hashes(jpeg), _MOST_COMPARED)
+    previews = {}
+    for candidate in found:
+        with suppress(UnavailableError):
+            previews[candidate.id] = originals.preview(installation, candidate)
+    return original_among(jpeg, previews)
 
 
 def preview(installation: Installation, upload: Record) -> bytes:
