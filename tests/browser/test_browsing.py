@@ -64,6 +64,11 @@ def test_filters_and_finding(page, indexed, portrait):
     assert_accessible(page)
     button(sheet, "Apply").click()
     expect_grid(page, indexed.search(image_id=query, filter={"folder": "rising"}))
+    button(page, "Filters").click()
+    sheet.get_by_role("radio", name="Portrait").check()
+    button(sheet, "Close").click()
+    expect(sheet).to_be_hidden()
+    expect(page.locator(".chip")).to_have_count(1)
     button(page, "Folder rising").click()
 
     button(page, "Filters").click()

@@ -1,10 +1,10 @@
 // Two versions' results for one query, side by side. The address holds all three.
 import { api, apiUrl, queryString } from "../shared/api.js";
 import { byId, el, fill } from "../shared/dom.js";
+import { badge } from "../shared/labels.js";
 import { pictureTile } from "../shared/pictures.js";
 import { emptyState, errorState, loadingState } from "../shared/states.js";
 import { guarded, toast } from "../shared/toast.js";
-import { badge } from "./parts.js";
 import { isRunning, learnerName } from "./versions.js";
 
 const RESULTS = 30;

@@ -2,9 +2,10 @@
 import { api } from "../shared/api.js";
 import { byId, el } from "../shared/dom.js";
 import { formatNumber, formatPercent } from "../shared/format.js";
+import { badge } from "../shared/labels.js";
 import { showError } from "../shared/toast.js";
 import { patch, redraw } from "./live.js";
-import { action, badge, facts, item, meter, notice } from "./parts.js";
+import { action, facts, item, meter, notice } from "./parts.js";
 
 const BADGES = { ready: ["Ready", "good"], filling: ["Filling in", "accent"], unavailable: ["Unavailable", "warning"] };
 

@@ -3,8 +3,9 @@ import { api } from "../shared/api.js";
 import { confirmDialog } from "../shared/dialog.js";
 import { byId, el } from "../shared/dom.js";
 import { formatNumber, plural } from "../shared/format.js";
+import { badge, when } from "../shared/labels.js";
 import { changing, patch } from "./live.js";
-import { action, badge, facts, item, notice, when } from "./parts.js";
+import { action, facts, item, notice } from "./parts.js";
 
 const BADGES = { scanning: ["Scanning", "accent"], offline: ["Offline", "warning"] };
 const OFFLINE =

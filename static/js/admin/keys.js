@@ -4,8 +4,9 @@ import { confirmDialog, messageDialog } from "../shared/dialog.js";
 import { copyButton } from "../shared/copy.js";
 import { byId, el } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
+import { badge, when } from "../shared/labels.js";
 import { changing, patch } from "./live.js";
-import { action, badge, facts, item, when } from "./parts.js";
+import { action, facts, item } from "./parts.js";
 
 export async function refresh() {
   patch(byId("keys"), (await api.get("keys")).items.map(row));

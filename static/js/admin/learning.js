@@ -2,8 +2,9 @@
 import { api } from "../shared/api.js";
 import { byId, el, fill } from "../shared/dom.js";
 import { formatPercent, plural } from "../shared/format.js";
+import { badge, when } from "../shared/labels.js";
 import { changing, patch, redraw } from "./live.js";
-import { action, badge, facts, item, meter, notice, when } from "./parts.js";
+import { action, facts, item, meter, notice } from "./parts.js";
 import { qualityPlot } from "./quality-plot.js";
 import { STATUSES, isRunning, learnerName } from "./versions.js";
 

@@ -1,11 +1,7 @@
 // The pieces that the sections are made of.
 import { button, el, icon } from "../shared/dom.js";
-import { formatDateTime, timeAgo } from "../shared/format.js";
+import { spinner } from "../shared/labels.js";
 import { changing } from "./live.js";
-
-export const badge = (label, tone = "") => el("span", { class: `badge ${tone}` }, label);
-
-export const when = (iso) => el("time", { datetime: iso, title: formatDateTime(iso) }, timeAgo(iso));
 
 /** Short facts on one line. Those that are false are left out. */
 export const facts = (...parts) =>
@@ -13,7 +9,7 @@ export const facts = (...parts) =>
 
 /** With no tone, it shows a spinner. */
 export function notice(tone, ...text) {
-  const symbol = tone ? icon(tone === "good" ? "check" : "alert") : el("span", { class: "spinner" });
+  const symbol = tone ? icon(tone === "good" ? "check" : "alert") : spinner();
   return el("p", { class: `notice ${tone ?? ""}` }, symbol, el("span", {}, text));
 }
 

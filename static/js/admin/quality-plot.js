@@ -1,18 +1,12 @@
 // Held-out quality by version. Each run is judged on the log of its time, and so is shown beside
 // what untrained search scored on the same sessions.
-import { el, fill } from "../shared/dom.js";
+import { el, svg } from "../shared/dom.js";
 import { formatPercent } from "../shared/format.js";
 
 const MOST_VERSIONS = 24;
 const MOST_LABELS = 8;
 const STEPS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.25];
 const LEGEND = { active: "Active", inactive: "Not in use", rejected: "Rejected", untrained: "Untrained, on the same sessions" };
-
-function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return fill(element, children);
-}
 
 const percent = (fraction) => `${(100 * fraction).toFixed(2)}%`;
 

@@ -1,5 +1,6 @@
 // One operation: who may call it, what it takes and what it answers.
 import { el } from "../shared/dom.js";
+import { badge } from "../shared/labels.js";
 import { propertyList, prose, schemaView } from "./schema.js";
 import { trial } from "./trial.js";
 
@@ -19,7 +20,7 @@ export function operationCard(operation) {
       el("code", { class: `method ${method.toLowerCase()}` }, method),
       el("code", { class: "path" }, path),
       el("span", { class: "muted" }, title),
-      el("span", { class: `badge ${tone}` }, audience),
+      badge(audience, tone),
     ),
   );
   card.addEventListener("toggle", () => card.append(body(operation)), { once: true });

@@ -1,6 +1,7 @@
 // JSON Schema, as far as this API uses it: shown as lists of properties, and as examples.
 import { el } from "../shared/dom.js";
 import { formatNumber } from "../shared/format.js";
+import { badge } from "../shared/labels.js";
 
 // Bounds that only keep a number within its column are of no interest.
 const LARGEST_SHOWN = 1_000_000;
@@ -62,7 +63,7 @@ export function propertyList(properties, isRequest = true) {
       {},
       el("code", {}, name),
       el("span", { class: "muted small" }, [type, ...notes(schema)].join(", ")),
-      isRequest && required && el("span", { class: "badge accent" }, "required"),
+      isRequest && required && badge("required", "accent"),
       schema.description && el("p", { class: "small" }, prose(schema.description)),
       inner.length > 0 &&
         el("details", {}, el("summary", { class: "muted small" }, `Fields of ${name}`), propertyList(inner, isRequest)),

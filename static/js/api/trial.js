@@ -3,6 +3,7 @@ import { queryString } from "../shared/api.js";
 import { copyButton } from "../shared/copy.js";
 import { confirmDialog } from "../shared/dialog.js";
 import { byId, el, fill } from "../shared/dom.js";
+import { badge } from "../shared/labels.js";
 import { guarded } from "../shared/toast.js";
 import { example, isFile, propertiesOf, resolved } from "./schema.js";
 
@@ -86,7 +87,7 @@ async function send({ method, url, json, parts }, result) {
   const form = new FormData();
   for (const part of parts) form.append(...part);
   const response = await fetch(url, { method, headers, body: parts.length ? form : json });
-  const status = el("span", { class: `badge ${response.ok ? "good" : "danger"}` }, `${response.status} ${response.statusText}`);
+  const status = badge(`${response.status} ${response.statusText}`, response.ok ? "good" : "danger");
   fill(result, el("p", {}, status), await shown(response));
 }
 

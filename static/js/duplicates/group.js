@@ -2,6 +2,7 @@
 import { api } from "../shared/api.js";
 import { button, el, fill, icon } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
+import { badge } from "../shared/labels.js";
 import { guarded, showError, toast } from "../shared/toast.js";
 import { compare } from "./comparison.js";
 import { placeList, sizeOf } from "./facts.js";
@@ -51,7 +52,7 @@ export function groupCard({ images, size }, { onChange, reload }) {
         { class: "copy-picture", onclick: () => compare(best, place ? copy : second) },
         el("img", { loading: "lazy", src: copy.thumbnail_url, alt: `Compare ${copy.path}` }),
       ),
-      el("p", { class: "row copy-facts" }, sizeOf(copy), !place && el("span", { class: "badge good" }, icon("check"), "Best")),
+      el("p", { class: "row copy-facts" }, sizeOf(copy), !place && badge([icon("check"), "Best"], "good")),
       placeList(copy),
       el(
         "div",

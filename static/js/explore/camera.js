@@ -1,10 +1,9 @@
 // Which part of the map is in view. Places are in cells, and distances on screen in pixels.
+import { clamp } from "../shared/geometry.js";
 
 const LARGEST_CELL = 320;
 // Pictures thin out by halves, so that none is drawn smaller than this.
 const SMALLEST_TILE = matchMedia("(width < 40rem)").matches ? 40 : 52;
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Camera {
   /** The place in the middle of the view, and a cell's side in pixels. */
@@ -56,6 +55,6 @@ export class Camera {
   }
 
   #allowed(scale) {
-    return Math.min(Math.max(scale, Math.min(...this.#fits())), LARGEST_CELL);
+    return clamp(scale, Math.min(...this.#fits()), LARGEST_CELL);
   }
 }

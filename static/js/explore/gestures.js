@@ -1,4 +1,5 @@
 // Dragging, pinching, the wheel and taps, from a mouse, a pen or fingers.
+import { clamp } from "../shared/geometry.js";
 
 const TAP_PIXELS = 6;
 
@@ -43,7 +44,7 @@ export function watchGestures(element, { pan, zoom, tap }) {
       event.preventDefault();
       // A pinch on a trackpad arrives as small turns of the wheel with Ctrl held.
       const pixels = event.deltaY * (event.ctrlKey ? 4 : 1);
-      zoom(2 ** Math.min(Math.max(-pixels / 250, -1), 1), event);
+      zoom(2 ** clamp(-pixels / 250, -1, 1), event);
     },
     { passive: false },
   );

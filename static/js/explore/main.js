@@ -3,6 +3,7 @@ import { api } from "../shared/api.js";
 import { confirmDialog } from "../shared/dialog.js";
 import { button, byId, el, fill, icon, isAdmin } from "../shared/dom.js";
 import { plural, timeAgo } from "../shared/format.js";
+import { spinner } from "../shared/labels.js";
 import { poll } from "../shared/poll.js";
 import { emptyState, errorState, loadingState } from "../shared/states.js";
 import { guarded } from "../shared/toast.js";
@@ -65,7 +66,7 @@ function summarise() {
 
 function notice(busy, failure, status) {
   const line = (tone, sign, text) => el("p", { class: `notice ${tone}`, role: "status" }, sign, el("span", { class: "grow" }, text));
-  if (busy) return line("accent", el("span", { class: "spinner" }), "Clustering again. These clusters stay until that is done.");
+  if (busy) return line("accent", spinner(), "Clustering again. These clusters stay until that is done.");
   if (failure) return line("danger", icon("alert"), `The last clustering failed. ${failure}`);
   if (isAdmin && status.metric.version !== clustering.metric) {
     return line("", icon("info"), "Search now uses another metric. Cluster again to follow it.");

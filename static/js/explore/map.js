@@ -1,6 +1,7 @@
 // The collection as a map. The address holds the place, so that Back and shared links return to it.
 import { button, byId, el, fill } from "../shared/dom.js";
 import { fileName, plural } from "../shared/format.js";
+import { ARROWS } from "../shared/geometry.js";
 import { searchUrl, thumb } from "../shared/pictures.js";
 import { errorState } from "../shared/states.js";
 import { Camera } from "./camera.js";
@@ -10,7 +11,6 @@ import { Tiles } from "./tiles.js";
 
 const CLOSE_UP_SCALE = 64;
 const LABEL_ROOM = { width: 130, height: 28 };
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const view = byId("map-view");
 let clustering, camera, tiles, addressTimer, described;

@@ -1,11 +1,11 @@
 // A region of the picture in the large view, set by mouse, touch or keyboard.
 import { byId } from "../shared/dom.js";
+import { ARROWS, clamp } from "../shared/geometry.js";
 
 // All in fractions of the picture.
 const FIRST_BOX = { left: 0.2, top: 0.2, right: 0.8, bottom: 0.8 };
 const SMALLEST_SIDE = 0.04;
 const KEY_STEP = 0.02;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const surface = byId("cropper");
 const handle = byId("crop-box");
@@ -29,8 +29,6 @@ export const cropper = {
     surface.hidden = true;
   },
 };
-
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function setBox(next) {
   box = next;

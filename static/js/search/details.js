@@ -2,6 +2,7 @@
 import { queryString } from "../shared/api.js";
 import { el } from "../shared/dom.js";
 import { fileName, formatDateTime, formatNumber } from "../shared/format.js";
+import { badge } from "../shared/labels.js";
 import { filterParameters } from "./address.js";
 
 const fact = (name, value) => Boolean(value) && [el("dt", {}, name), el("dd", {}, value)];
@@ -32,7 +33,7 @@ function place({ folder, path, online, external_id: externalId, fields }) {
     { class: "facts" },
     fact("File", fileName(path)),
     fact("Folder", subfolder && collectionLink({ folder: subfolder }, subfolder)),
-    fact("Source", [folder ?? "Upload", " ", !online && el("span", { class: "badge warning" }, "Offline")]),
+    fact("Source", [folder ?? "Upload", " ", !online && badge("Offline", "warning")]),
     fact("External id", externalId),
     Object.entries(fields).map(([name, value]) =>
       fact(name, value && collectionLink({ fields: { [name]: value } }, value)),

@@ -2,6 +2,7 @@
 import { api } from "../shared/api.js";
 import { button, byId, el, fill } from "../shared/dom.js";
 import { fileName, formatNumber, plural } from "../shared/format.js";
+import { badge, spinner } from "../shared/labels.js";
 import { thumb } from "../shared/pictures.js";
 import { filterParameters } from "./address.js";
 import { on } from "./events.js";
@@ -71,7 +72,7 @@ function aboutRanking() {
 function indexing() {
   if (!status.pending) return null;
   const label = `Indexing, ${formatNumber(status.pending)} to go`;
-  return el("span", { class: "badge numeric" }, el("span", { class: "spinner" }), label);
+  return badge([spinner(), label], "numeric");
 }
 
 // Someone who types a file name while searching by content should still find the file.

@@ -1,4 +1,5 @@
 // The search page. Each part draws itself from the current visit, the marks and the status.
+import "../shared/dialog.js";
 import "./dropping.js";
 import "./export.js";
 import "./filter-chips.js";

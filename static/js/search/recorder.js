@@ -99,7 +99,7 @@ export class Recorder {
   }
 
   #wanted() {
-    return new Map(this.#search.marks.entries().map(([id, mark]) => [id, mark.relevant]));
+    return new Map([...this.#search.marks].map(([id, mark]) => [id, mark.relevant]));
   }
 
   #enter(state) {

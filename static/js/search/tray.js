@@ -10,6 +10,11 @@ import { retrySaving } from "./recorder.js";
 // One element for as long as a mark lasts, so that the other thumbnails do not blink.
 const elements = new WeakMap();
 
+function elementOf(mark) {
+  if (!elements.has(mark)) elements.set(mark, markedPicture(mark));
+  return elements.get(mark);
+}
+
 function drawQuery() {
   const { search, browsing } = visit;
   byId("tray").hidden = !search;
@@ -28,7 +33,7 @@ function drawMarks() {
   const newestFirst = [...search.marks.values()].reverse();
   const tally = [true, false].map((relevant) => {
     const marks = newestFirst.filter((mark) => mark.relevant === relevant);
-    fill(byId(`tray-${markName(relevant)}`), marks.map((mark) => elements.getOrInsertComputed(mark, markedPicture)));
+    fill(byId(`tray-${markName(relevant)}`), marks.map(elementOf));
     const count = formatNumber(marks.length);
     const name = { role: "img", "aria-label": `${count} ${markName(relevant)}` };
     return el("span", { class: relevant ? "good" : "danger", ...name }, icon(relevant ? "check" : "close"), count);

@@ -1,7 +1,7 @@
 // Calls to the REST API. Paths are relative to api/v1; a failure is an ApiError fit to show.
 import { el } from "./dom.js";
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** `status` is 0 when the server could not be reached. */
   constructor(status, message) {
     super(message);

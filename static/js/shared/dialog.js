@@ -1,14 +1,15 @@
-// Modal questions and messages.
+// Modal questions and messages, and the `data-closes` button of any dialog.
 import { el } from "./dom.js";
+
+document.addEventListener("click", ({ target }) => target.closest("[data-closes]")?.closest("dialog").close());
 
 /**
  * Shows `body` (text or elements, form fields too) and resolves to whether it was confirmed.
  * With `danger`, the safe answer has the focus.
  */
 export async function confirmDialog({ title, body, confirm, danger = false }) {
-  const dismiss = (event) => event.target.closest("dialog").close();
   const answer = await showDialog(title, body, [
-    el("button", { type: "button", class: "button", autofocus: danger, onclick: dismiss }, "Cancel"),
+    el("button", { type: "button", class: "button", autofocus: danger, "data-closes": true }, "Cancel"),
     el("button", { class: `button primary ${danger ? "danger" : ""}`, value: "confirmed" }, confirm),
   ]);
   return answer === "confirmed";

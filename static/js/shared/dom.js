@@ -31,15 +31,15 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** A symbol of static/icons.svg. */
-export function icon(name) {
-  const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag);
-  const picture = svg("svg");
-  picture.setAttribute("class", "icon");
-  picture.setAttribute("aria-hidden", "true");
-  picture.appendChild(svg("use")).setAttribute("href", `static/icons.svg#${name}`);
-  return picture;
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return fill(element, children);
 }
+
+/** A symbol of static/icons.svg. */
+export const icon = (name) =>
+  svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `static/icons.svg#${name}` }));
 
 /** `kind` holds the modifiers of .button; with "icon-only" the label is a name and a tooltip. */
 export function button(label, onclick, { kind = "", symbol } = {}) {

@@ -1,9 +1,10 @@
 // Pictures as the API lists them: { id, path, width, height, thumbnail_url }.
 import { el } from "./dom.js";
 import { fileName } from "./format.js";
+import { clamp } from "./geometry.js";
 
 // Slivers and panoramas are letterboxed, so that they leave room for controls and neighbours.
-const ratio = ({ width, height }) => Math.min(Math.max(width / height, 0.55), 2.6).toFixed(4);
+const ratio = ({ width, height }) => clamp(width / height, 0.55, 2.6).toFixed(4);
 
 const source = (picture) => ({ loading: "lazy", src: picture.thumbnail_url, alt: fileName(picture.path) });
 

@@ -1,6 +1,7 @@
 // A feedback session as a card. Its styles are in css/session-card.css.
 import { el, icon } from "./dom.js";
-import { formatDateTime, formatNumber, timeAgo } from "./format.js";
+import { formatNumber } from "./format.js";
+import { badge, when } from "./labels.js";
 import { thumb } from "./pictures.js";
 
 const MOST_THUMBS = 14;
@@ -10,7 +11,6 @@ export function sessionCard(session, { showContributor = false, actions } = {}) 
   const relevant = session.judgements.filter((mark) => mark.relevant);
   const irrelevant = session.judgements.filter((mark) => !mark.relevant);
   const marks = [...relevant, ...irrelevant];
-  const when = session.updated_at;
   const resume = { class: "button small", href: `./?session=${encodeURIComponent(session.id)}` };
   return el(
     "li",
@@ -19,11 +19,11 @@ export function sessionCard(session, { showContributor = false, actions } = {}) 
     el(
       "div",
       { class: "row" },
-      el("time", { datetime: when, title: formatDateTime(when) }, timeAgo(when)),
+      when(session.updated_at),
       showContributor && el("span", { class: "muted" }, `by ${session.contributor}`),
-      el("span", { class: "badge good" }, icon("check"), `${formatNumber(relevant.length)} relevant`),
-      el("span", { class: "badge danger" }, icon("close"), `${formatNumber(irrelevant.length)} irrelevant`),
-      session.excluded && el("span", { class: "badge warning" }, "Left out of training"),
+      badge([icon("check"), `${formatNumber(relevant.length)} relevant`], "good"),
+      badge([icon("close"), `${formatNumber(irrelevant.length)} irrelevant`], "danger"),
+      session.excluded && badge("Left out of training", "warning"),
     ),
     el("div", { class: "row session-actions" }, actions, el("a", resume, session.editable ? "Resume" : "Open")),
     el(

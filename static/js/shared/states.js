@@ -1,5 +1,6 @@
 // What stands in for content that is absent, on its way, or failed.
 import { button, el, icon } from "./dom.js";
+import { spinner } from "./labels.js";
 
 export function emptyState({ symbol = "image", title, detail, actions, tone = "" }) {
   return el(
@@ -13,8 +14,7 @@ export function emptyState({ symbol = "image", title, detail, actions, tone = ""
 }
 
 export function loadingState(label = "Loading…") {
-  const spinner = el("span", { class: "spinner" });
-  return el("div", { class: "state", role: "status" }, spinner, el("p", {}, label));
+  return el("div", { class: "state", role: "status" }, spinner(), el("p", {}, label));
 }
 
 export function errorState(error, retry) {
