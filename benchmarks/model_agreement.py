@@ -78,7 +78,8 @@ def main() -> None:
     add_peers_option(parser)
     options = parser.parse_args()
 
-    sets = {"scikit-image": previews([Path(skimage.data.data_dir, name) for name in PHOTOS])}
+    samples = Path(skimage.data.legacy_data_dir)
+    sets = {"scikit-image": previews([samples / name for name in PHOTOS])}
     sets |= {path.name: previews(sample(path, options.pictures)) for path in options.folders}
     pictures = [pixels for group in sets.values() for pixels in group]
     ends = np.cumsum([len(group) for group in sets.values()])
