@@ -18,3 +18,9 @@ def unit_length(vectors: Vectors) -> Vectors:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     scaled: Vectors = np.divide(vectors, np.maximum(lengths, np.float32(1e-12)))
     return scaled
+
+
+def distinct(*parts: Indices) -> Indices:
+    """In order of first appearance."""
+    joined = np.concat(parts)
+    return joined[np.sort(np.unique(joined, return_index=True)[1])]

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 
 from benchmarks import edits
 from benchmarks.edits import saved
+from lookalike.duplicates.resized import likely_hashes, original_among, perceptual_hash
 from lookalike.duplicates.verification import copies_among, locate
 from lookalike.imaging.preview import make_preview
 from tests.support.copies import photo
@@ -58,6 +59,16 @@ def test_a_form_differs_from_another_by_one_field_and_not_from_its_copy():
     page, another = edits.form(rng, filled=1), edits.form(rng, filled=1)
     assert verdicts(saved(page), saved(another)) == {False}
     assert verdicts(saved(page), edits.combined(page, rng)) == {True}
+
+
+def test_a_resized_form_is_taken_for_its_own_page_and_no_other():
+    rng = np.random.default_rng(0)
+    page, another = edits.form(rng, filled=1), edits.form(rng, filled=1)
+    previews = {1: preview(saved(another)), 2: preview(saved(page))}
+    copy = preview(saved(page.reduce(2)))
+    assert perceptual_hash(previews[2]) in likely_hashes(copy)
+    assert original_among(copy, previews) == 2
+    assert original_among(copy, {1: previews[1]}) is None
 
 
 def test_a_product_in_another_colour_is_no_copy():

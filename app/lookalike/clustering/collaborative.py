@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from sklearn.cluster import KMeans
 
-from lookalike.arrays import Indices, Vectors, unit_length
+from lookalike.arrays import Indices, Vectors, distinct, unit_length
 from lookalike.clustering.kmeans import means
 from lookalike.clustering.soft_links import soft_linked_kmeans
 from lookalike.learning.constraints import Marks
@@ -54,8 +54,8 @@ def default_k(pictures: int) -> int:
 def choose_sample(marks: Marks, pictures: Indices, rng: np.random.Generator) -> Indices:
     """Ascending. Up to half are those marked relevant in the latest sessions, the rest random."""
     linked = marks.relevant.indices[::-1]
-    linked = _first_occurrences(linked[np.isin(linked, pictures)])[: SAMPLE // 2]
-    return np.sort(_first_occurrences(np.concat([linked, rng.permutation(pictures)]))[:SAMPLE])
+    linked = distinct(linked[np.isin(linked, pictures)])[: SAMPLE // 2]
+    return np.sort(distinct(np.concat([linked, rng.permutation(pictures)]))[:SAMPLE])
 
 
 def collaborative_kmeans(
@@ -77,7 +77,3 @@ def _drawn_together(directions: Vectors, marks: Marks) -> Vectors:
     for _ in range(_ROUNDS):
         moved = (1 - _REACH) * directions + _REACH * (graph @ moved)
     return unit_length(moved)
-
-
-def _first_occurrences(rows: Indices) -> Indices:
-    return rows[np.sort(np.unique(rows, return_index=True)[1])]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-lazy from lookalike.duplicates.verification import copies_among
+lazy from lookalike.duplicates.verification import is_whole_copy
 
 _SIDE = 16
 _COSINES = np.cos(np.pi * np.outer(np.arange(6), np.arange(_SIDE) + 0.5) / _SIDE)
@@ -44,7 +44,8 @@ def original_among(jpeg: bytes, candidates: Mapping[int, bytes]) -> int | None:
     sketch = _sketch(jpeg)
     gaps = {key: float(np.abs(_sketch(other) - sketch).mean()) for key, other in candidates.items()}
     close = sorted((key for key in gaps if gaps[key] < _MOST_DIFFERENCE), key=gaps.__getitem__)
-    return next(copies_among(jpeg, {key: candidates[key] for key in close[:_MOST_VERIFIED]}), None)
+    verified = (key for key in close[:_MOST_VERIFIED] if is_whole_copy(jpeg, candidates[key]))
+    return next(verified, None)
 
 
 def _sketch(jpeg: bytes) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """Telling a copy from a picture that is merely alike. Gray levels run from 0 to 255."""
 
 import io
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -35,6 +36,11 @@ def copies_among(jpeg: bytes, candidates: Mapping[int, bytes]) -> Iterator[int]:
     return (key for key, other in candidates.items() if _is_copy(first, _Preview(other)))
 
 
+def is_whole_copy(first: bytes, second: bytes) -> bool:
+    """Whether two previews agree from edge to edge. With nothing to align, stripes do too."""
+    return _agree(_Preview(first), _Preview(second), WHOLE, most_turn=math.inf)
+
+
 def locate(first: bytes, second: bytes) -> Box | None:
     """Where the second preview lies in the first, if they can be laid over each other."""
     return _locate(_Preview(first), _Preview(second))
@@ -59,11 +65,15 @@ def _is_copy(one: _Preview, other: _Preview) -> bool:
     # A camera that pans gives each frame something that the other lacks.
     if box is None or min(_overhang(box), _overhang(relative(WHOLE, box))) > _MOST_OVERHANG:
         return False
+    return _agree(one, other, box, _MOST_TURN)
+
+
+def _agree(one: _Preview, other: _Preview, box: Box, most_turn: float) -> bool:
     first, second = one.channels, other.channels
     light = Overlay(first[0], second[0], box, _FULL_SIDE)
     colours = (Overlay(first[n], second[n], box, _COLOUR_SIDE) for n in (1, 2))
     return (
-        light.turn < _MOST_TURN
+        light.turn < most_turn
         and light.cast < _MOST_CAST
         and _peak(light) < _MOST_PEAK
         and _is_explained(light, _MOST_UNEXPLAINED)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lookalike.arrays import Indices, Vectors
+from lookalike.arrays import Indices, Vectors, distinct
 from lookalike.learning.base import picture_count, select
 from lookalike.learning.branch import Branch
 from lookalike.learning.constraints import Marks
@@ -58,7 +58,7 @@ class Fitter:
     ) -> list[Metric]:
         """One for each reach."""
         marked = self._marked(marks)[: self._anchor_count * 3 // 4]
-        anchors = _distinct(marked, self._sample)[: self._anchor_count]
+        anchors = distinct(marked, self._sample)[: self._anchor_count]
         joined, places = _join(select(self._features, anchors), branches, weights)
         graph = feedback_graph(places, marks.among(anchors))
         return [
@@ -69,7 +69,7 @@ class Fitter:
     def _marked(self, marks: Marks) -> Indices:
         """Session by session, so that a cut keeps pairs whole. Heavier sessions tend to lead."""
         order = np.argsort(np.random.default_rng(self._seed).random(len(marks)) / marks.weights)
-        return _distinct((marks.relevant + marks.irrelevant)[order].indices)
+        return distinct((marks.relevant + marks.irrelevant)[order].indices)
 
 
 def _join(
@@ -88,9 +88,3 @@ def _join(
         tuple(features[name].shape[1] for name in names), tuple(branches[name] for name in names)
     )
     return Metric(names, (side_by_side, weighting, *reduction)), apply_steps(reduction, vectors)
-
-
-def _distinct(*rows: Indices) -> Indices:
-    """In order of first appearance."""
-    joined = np.concat(rows)
-    return joined[np.sort(np.unique(joined, return_index=True)[1])]

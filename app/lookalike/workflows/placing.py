@@ -28,8 +28,11 @@ def stored_metric(database: Database, recipe: Recipe) -> Metric:
         return Metric.from_bytes(store.metrics.arrays(connection, recipe.version))
 
 
-def standardised_metric(database: Database, recipe: Recipe, most_values: int) -> Metric:
-    """As `stored_metric`, but scaled by a sample of the collection if it is untrained."""
+def standardised_metric(database: Database, recipe: Recipe, most_values: int = 2**26) -> Metric:
+    """As `stored_metric`, but scaled by a sample of the collection if it is untrained.
+
+    The default sample holds all of a million `classic` vectors.
+    """
     metric = stored_metric(database, recipe)
     if recipe.version != UNTRAINED:
         return metric

@@ -36,9 +36,6 @@ from lookalike.workflows.serving import (
 
 log = logging.getLogger(__name__)
 
-# Enough to standardise a million `classic` vectors by all of them.
-_VALUES_TO_STANDARDISE_BY = 2**26
-
 
 class Snapshots:
     def __init__(self, database: Database, files: DataDirectory) -> None:
@@ -97,7 +94,7 @@ class Snapshots:
         started, database = time.monotonic(), self._database
         with database.read() as connection:
             ids = store.vectors.complete_ids(connection, recipe.features)
-        metric = placing.standardised_metric(database, recipe, _VALUES_TO_STANDARDISE_BY)
+        metric = placing.standardised_metric(database, recipe)
         # The batches already run side by side.
         with threadpool_limits(1):
             some = placing.place(

@@ -24,7 +24,6 @@ from lookalike.workflows.serving import active_version, recipe_of, serving_featu
 from lookalike.workflows.transfer.archive import Member, zipped
 
 _BATCH = 4096
-_VALUES_TO_STANDARDISE_BY = 2**22
 
 
 def metric(installation: Installation, version: int | None) -> Metric:
@@ -34,7 +33,7 @@ def metric(installation: Installation, version: int | None) -> Metric:
     with installation.database.read() as connection:
         serving = serving_features(connection)
         recipe = recipe_of(connection, version or active_version(connection, serving), serving)
-    return standardised_metric(installation.database, recipe, _VALUES_TO_STANDARDISE_BY)
+    return standardised_metric(installation.database, recipe)
 
 
 def vectors(installation: Installation, version: int | None) -> Iterator[bytes]:
