@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lookalike.errors import ConflictError, InvalidInputError
+from lookalike.errors import ConflictError, InvalidInputError, UnavailableError
 from lookalike.workflows.backup import back_up, move_database, restore
 from tests.support.pictures import jpeg
 
@@ -76,3 +76,9 @@ def test_a_stopped_installation_moves_to_postgresql(used, start_service, postgre
     used.installation.database.close()
     move_database(mover, url)
     assert all_that_shows(start_service(database_url=url)) == before
+
+
+def test_a_damaged_backup_is_refused_with_the_cause(service, tmp_path):
+    (tmp_path / "lookalike.db").write_text("What a failed download left behind. " * 9)
+    with pytest.raises(UnavailableError, match="not a database"):
+        restore(service.installation, tmp_path)

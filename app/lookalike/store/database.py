@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy import URL, Connection, Row, Select, create_engine, event, make_url
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
 from lookalike.errors import InvalidInputError, UnavailableError
 
@@ -65,7 +65,10 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except OperationalError as error:
+        except DatabaseError as error:
+            # SQLite reports a damaged file with the base class. Other kinds are our own mistakes.
+            if type(error) not in {OperationalError, DatabaseError}:
+                raise
             raise UnavailableError(f"The database is not available: {error.orig}") from error
 
     @contextmanager
@@ -120,7 +123,21 @@ def _for_sqlite(query: Query) -> tuple[str, dict[str, Any]]:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    _enter_wal(connection)
+    for pragma in ("synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
     # SQLite's own lower() knows only ASCII.
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)
+
+
+def _enter_wal(connection: sqlite3.Connection) -> None:
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+        # Another process is creating the database too. Unlike the pragma, this waits for it.
+        connection.execute("BEGIN IMMEDIATE")
+        connection.rollback()
