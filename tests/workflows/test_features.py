@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from lookalike import store
 from lookalike.features import FEATURES
-from lookalike.workflows import ingest, rescanning
+from lookalike.workflows import filling, ingest, rescanning
+from lookalike.workflows.features import take_out_of_service
 from tests.support.pictures import jpeg, write_collection
 
 
@@ -88,3 +90,16 @@ def test_an_admins_choice_lasts_until_the_setting_changes(start_service):
     switch(start_service(), "lbp", True)
     assert enabled() == {"classic", "lbp"}
     assert enabled(features="glcm") == {"classic", "glcm"}
+
+
+def test_a_model_that_is_off_is_neither_mentioned_nor_fetched(start_service, monkeypatch):
+    service = start_service(features="dinov2,siglip2")
+    with service.installation.database.write() as connection:
+        store.features.set_values(connection, "dinov2", download=0.4)
+    switch(service, "dinov2", False)
+    switch(service, "siglip2", False)
+    # A download that was under way fails later.
+    take_out_of_service(service.installation, "siglip2", "There is no network.")
+    assert service.get("status")["notices"] == []
+    monkeypatch.setattr(service.installation.extractors, "load", pytest.fail)
+    filling.retry_unavailable(service.installation)

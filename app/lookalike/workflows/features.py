@@ -54,7 +54,7 @@ def set_enabled(installation: Installation, name: str, *, enabled: bool) -> None
         raise ConflictError(f"{ALWAYS_ON} is always on.")
     with installation.database.write() as connection:
         _switch(installation, connection, {name: enabled})
-        store.features.set_values(connection, name, error=None)
+        store.features.set_values(connection, name, error=None, download=None)
 
 
 def every(installation: Installation) -> list[FeatureState]:

@@ -45,7 +45,7 @@ def owed(connection: Connection, feature: Record) -> int:
 
 def retry_unavailable(installation: Installation) -> None:
     with installation.database.read() as connection:
-        failed = [row.name for row in store.features.every(connection) if row.error]
+        failed = [row.name for row in store.features.every(connection) if row.enabled and row.error]
     for name in failed:
         try:
             installation.extractors.load(name)

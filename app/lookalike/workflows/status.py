@@ -56,6 +56,7 @@ def backlog(installation: Installation) -> Backlog:
 
 def status(installation: Installation) -> Status:
     pending = backlog(installation).total
+    images = installation.remembered(store.pictures.count)
     with installation.database.read() as connection:
         serving = serving_features(connection)
         metric = store.metrics.get(connection, active_version(connection, serving))
@@ -63,7 +64,7 @@ def status(installation: Installation) -> Status:
         # Before there is a picture, nothing is in service but nothing is owed either.
         waiting = [] if pending else [row.name for row in filling.fillable(connection)]
         return Status(
-            images=installation.remembered(store.pictures.count),
+            images=images,
             pending=pending,
             failed=store.places.count(connection, PlaceStatus.FAILED),
             sessions=store.sessions.count(connection),
@@ -77,6 +78,8 @@ def status(installation: Installation) -> Status:
 def _notices(connection: Connection) -> list[str]:
     notices = []
     for feature in store.features.every(connection):
+        if not feature.enabled:
+            continue
         if feature.error:
             notices.append(f"Searching without {feature.name}. {feature.error}")
         elif feature.download is not None:
