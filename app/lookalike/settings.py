@@ -32,6 +32,16 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
 
+    @field_validator("admin_key")
+    @classmethod
+    def _fit_for_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is None:
+            return None
+        text = key.get_secret_value().strip()
+        if not (text and text.isascii() and text.isprintable()):
+            raise ValueError("a key takes only ASCII letters, digits and punctuation")
+        return SecretStr(text)
+
     @field_validator("features", mode="before")
     @classmethod
     def _known_features(cls, value: str | tuple[str, ...]) -> tuple[str, ...]:

@@ -39,6 +39,7 @@ def test_a_first_run_from_sign_in_link_to_ctrl_c(tmp_path, folder, capfd):
     assert "GET /api/v1/status" in log
     assert key not in log
     assert "Traceback" not in log
+    assert "Warning" not in log
 
 
 def test_two_servers_share_a_data_folder_and_one_takes_over(tmp_path, folder):

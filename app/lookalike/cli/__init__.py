@@ -55,6 +55,8 @@ def _lookalike(
 
 def main() -> None:
     start_logging(logging.WARNING)
+    # For the process that clears up after a stopped worker, and would call its job a leak.
+    sys.warnoptions.append("ignore:resource_tracker:UserWarning")
     try:
         app()
     except LookalikeError as error:

@@ -56,9 +56,8 @@ def _run(
                 leading = False
                 stop.wait(_STANDBY_SECONDS)
                 continue
-            outcomes = [
-                _attempt(installation, step) for step in (lane.steps if leading else lane.on_lead)
-            ]
+            steps = lane.steps if leading else lane.on_lead
+            outcomes = [_attempt(installation, step, stop) for step in steps]
             if None in outcomes:
                 stop.wait(_AFTER_ERROR_SECONDS)
             elif not leading:
@@ -79,12 +78,14 @@ def _rest(installation: Installation, stop: threading.Event) -> None:
     stop.wait(_PROBE_SECONDS)
 
 
-def _attempt(installation: Installation, step: Step) -> bool | None:
+def _attempt(installation: Installation, step: Step, stop: threading.Event) -> bool | None:
     """None if the step failed. It is still owed, so it will be tried again."""
     try:
         return bool(step(installation))
     except (LookalikeError, OSError) as error:
         log.warning("Background work will be retried: %s", error)
     except Exception:
-        log.exception("Background work failed, and will be retried.")
+        # After Ctrl-C, the interpreter shuts down under the step's feet.
+        if not stop.is_set():
+            log.exception("Background work failed, and will be retried.")
     return None

@@ -29,20 +29,16 @@ _MOST_COMPARED = 50
 
 def from_stream(installation: Installation, file: BinaryIO) -> str:
     with installation.files.receive(file) as path:
-        return from_file(installation, path)
+        return _from_copy(installation, path)
 
 
 def from_file(installation: Installation, path: Path) -> str:
-    """Content that the collection holds is not even decoded."""
+    """It may be a pipe, which only this process can read, and only once."""
     try:
-        digest = file_digest(path)
+        with path.open("rb") as file:
+            return from_stream(installation, file)
     except OSError as error:
-        raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from None
-    with installation.database.read() as connection:
-        is_known = _picture_with(connection, digest) is not None
-    jpeg = None if is_known else read_or_raise(installation, path).preview.jpeg
-    with installation.database.write() as connection:
-        return store.uploads.add(connection, digest, jpeg)
+        raise InvalidInputError(f"Cannot search with {path}: {error.strerror}.") from None
 
 
 def crop_picture(installation: Installation, picture_id: int, box: Box) -> str:
@@ -114,6 +110,16 @@ def drop_expired(installation: Installation) -> None:
     installation.files.drop_abandoned()
     with installation.database.write() as connection:
         store.uploads.drop_unused(connection, datetime.now(UTC) - _KEPT_FOR)
+
+
+def _from_copy(installation: Installation, path: Path) -> str:
+    """Content that the collection holds is not even decoded."""
+    digest = file_digest(path)
+    with installation.database.read() as connection:
+        is_known = _picture_with(connection, digest) is not None
+    jpeg = None if is_known else read_or_raise(installation, path).preview.jpeg
+    with installation.database.write() as connection:
+        return store.uploads.add(connection, digest, jpeg)
 
 
 def _add(installation: Installation, jpeg: bytes) -> str:
