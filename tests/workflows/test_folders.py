@@ -6,6 +6,7 @@ import unicodedata
 
 import pytest
 
+from lookalike.workflows.backup import back_up
 from tests.support.pictures import jpeg
 
 pytestmark = pytest.mark.both_databases
@@ -202,3 +203,62 @@ def test_a_damaged_preview_is_made_again(indexed):
     assert indexed.send("GET", "images/1/thumbnail").content == thumbnail
     shutil.rmtree(indexed.installation.files.previews)
     assert indexed.send("GET", "images/1/thumbnail").content == thumbnail
+
+
+def test_a_file_with_an_absurd_date_is_indexed_once(service, folder):
+    # Past 64 bits of nanoseconds, as is the year 1601 that Windows gives an undated file.
+    os.utime(folder / "across/0.jpg", ns=(0, 10**19))
+    service.add_folder(folder)
+    scramble_unnoticed(folder / "across/0.jpg")
+    (folder / "new.jpg").write_bytes(jpeg(9))
+    service.rescan()
+    assert service.get("status").items() >= {"images": 13, "pending": 0, "failed": 0}.items()
+
+
+def test_a_relocated_folder_is_not_added_a_second_time(indexed, folder):
+    moved = folder.rename(folder.with_name("moved"))
+    indexed.call("DELETE", f"folders/{indexed.add_folder(moved)}")
+    indexed.call("PATCH", "folders/1", json={"path": str(moved)})
+    assert indexed.add_folder(moved) == 1
+
+
+def test_a_file_reached_in_two_ways_is_no_copy_of_itself(indexed, folder):
+    """Someone who deleted the "copy" would lose the picture."""
+    (folder / "link.jpg").symlink_to(folder / "rising/0.jpg")
+    shutil.copy(folder / "across/0.jpg", folder / "copy.jpg")
+    indexed.add_folder(folder / "across")
+    indexed.rescan()
+    page = indexed.get("duplicates/identical", limit=2)
+    assert page["next"] is None
+    [twice] = page["items"]
+    assert [place["path"] for place in twice["places"]] == ["across/0.jpg", "copy.jpg"]
+    assert twice["place_count"] == 2
+
+
+def test_filters_offer_nothing_of_a_deleted_picture(indexed, folder):
+    (folder / "private").mkdir()
+    (folder / "private/a.jpg").write_bytes(jpeg(9))
+    indexed.rescan()
+    indexed.upload(b"path,sitter\nprivate/a.jpg,Ada\n", "a.csv", "imports/fields")
+    assert indexed.get("fields")["items"] == [{"name": "sitter", "values": ["Ada"]}]
+    indexed.call("DELETE", "images/13")
+    assert indexed.get("fields")["items"] == []
+    assert "private" not in [item["path"] for item in indexed.get("subfolders")["items"]]
+    assert "sitter" not in indexed.send("GET", "exports/fields").text
+
+
+def test_links_do_not_keep_a_removed_folder_in_the_collection(indexed, folder, tmp_path):
+    (album := tmp_path / "album").mkdir()
+    (album / "own.jpg").write_bytes(jpeg(9))
+    (album / "one.jpg").symlink_to(folder / "rising/0.jpg")
+    (album / "several").symlink_to(folder / "across")
+    indexed.add_folder(album)
+    indexed.call("DELETE", "folders/1")
+    indexed.work()
+    assert indexed.ids().keys() == {"own.jpg"}
+
+
+def test_a_backup_in_an_added_folder_is_skipped(indexed, folder):
+    back_up(indexed.installation, folder / "backup")
+    indexed.rescan()
+    assert len(indexed.ids()) == 12

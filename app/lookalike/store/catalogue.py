@@ -1,15 +1,15 @@
 """What a catalogue says about places: its own ids for them, and their fields."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import batched
+from itertools import batched, groupby
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from lookalike.store import fields as field_store
 from lookalike.store import state
 from lookalike.store.database import MAX_PARAMETERS, Record
-from lookalike.store.pictures import IS_STILL_PRESENT
+from lookalike.store.pictures import HOLDS_NO_DELETED, IS_STILL_PRESENT
 from lookalike.store.places import IS_LIVE
 from lookalike.store.tables import fields, folders, pictures, places
 
@@ -42,7 +42,7 @@ def every_place(connection: Connection) -> Iterable[Record]:
 
 def field_names(connection: Connection, picture_ids: Iterable[int] | None = None) -> list[str]:
     """Those of some pictures, or of all."""
-    query = select(fields.c.name).distinct().join(places).where(IS_LIVE)
+    query = select(fields.c.name).distinct().join(places).where(IS_LIVE, HOLDS_NO_DELETED)
     if picture_ids is None:
         return sorted(connection.scalars(query))
     names = {
@@ -50,6 +50,23 @@ def field_names(connection: Connection, picture_ids: Iterable[int] | None = None
         for ids in batched(picture_ids, MAX_PARAMETERS, strict=False)
     }
     return sorted(names)
+
+
+def commonest_values(connection: Connection, most: int) -> dict[str, list[str]]:
+    rank = func.row_number().over(
+        partition_by=fields.c.name, order_by=(func.count().desc(), fields.c.value)
+    )
+    ranked = (
+        select(fields.c.name, fields.c.value, rank.label("rank"))
+        .join(places)
+        .where(IS_LIVE, HOLDS_NO_DELETED)
+        .group_by(fields.c.name, fields.c.value)
+        .subquery()
+    )
+    rows = connection.execute(
+        select(ranked).where(ranked.c.rank <= most).order_by(ranked.c.name, ranked.c.rank)
+    )
+    return {name: [row.value for row in group] for name, group in groupby(rows, lambda r: r.name)}
 
 
 def change_fields(connection: Connection, changes: Mapping[int, Changes]) -> None:

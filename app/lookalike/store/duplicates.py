@@ -23,7 +23,7 @@ from sqlalchemy import (
 from lookalike.store.database import MAX_PARAMETERS, Record
 from lookalike.store.pictures import IS_STILL_PRESENT
 from lookalike.store.places import Status as PlaceStatus
-from lookalike.store.tables import dismissals, dismissed, duplicates, pictures, places
+from lookalike.store.tables import dismissals, dismissed, duplicates, folders, pictures, places
 
 _PRESENT = select(duplicates.c.picture_id).join(pictures).where(IS_STILL_PRESENT)
 _GROUPS = (
@@ -61,7 +61,11 @@ def members(connection: Connection, group_id: int, limit: int) -> list[int]:
 def in_several_places(connection: Connection, after: int, limit: int) -> list[int]:
     """Present pictures that more than one file holds, byte for byte."""
     same = places.alias()
-    live = select(func.count()).where(same.c.picture_id == places.c.picture_id)
+    # One file has two places if a folder was added beside a folder above it.
+    file = folders.c.raw_path.concat(b"/").concat(same.c.raw_path)
+    files = func.count(file.distinct()) + func.count().filter(same.c.folder_id.is_(None))
+    live = select(files).select_from(same.outerjoin(folders))
+    live = live.where(same.c.picture_id == places.c.picture_id)
     is_present = exists().where(pictures.c.id == places.c.picture_id, IS_STILL_PRESENT)
     live = live.where(same.c.status != PlaceStatus.GONE, is_present.correlate(places))
     # The index alone rules out nearly every picture, before any row is read.

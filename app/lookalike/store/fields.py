@@ -1,9 +1,8 @@
 """Catalogue fields, which belong to a place."""
 
 from collections.abc import Collection
-from itertools import groupby
 
-from sqlalchemy import Connection, exists, func, select, update
+from sqlalchemy import Connection, exists, select, update
 
 from lookalike.store import places as place_store
 from lookalike.store.tables import fields, places
@@ -15,23 +14,6 @@ def of_places(connection: Connection, place_ids: Collection[int]) -> dict[int, d
     for field in connection.execute(query):
         found[field.place_id][field.name] = field.value
     return found
-
-
-def commonest_values(connection: Connection, most: int) -> dict[str, list[str]]:
-    rank = func.row_number().over(
-        partition_by=fields.c.name, order_by=(func.count().desc(), fields.c.value)
-    )
-    ranked = (
-        select(fields.c.name, fields.c.value, rank.label("rank"))
-        .join(places)
-        .where(place_store.IS_LIVE)
-        .group_by(fields.c.name, fields.c.value)
-        .subquery()
-    )
-    rows = connection.execute(
-        select(ranked).where(ranked.c.rank <= most).order_by(ranked.c.name, ranked.c.rank)
-    )
-    return {name: [row.value for row in group] for name, group in groupby(rows, lambda r: r.name)}
 
 
 def follow_moves(connection: Connection, picture_ids: Collection[int]) -> None:

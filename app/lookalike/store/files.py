@@ -17,6 +17,11 @@ def preview_path(previews: Path, digest: str) -> Path:
     return previews / digest[:2] / f"{digest}.jpg"
 
 
+def is_data_directory(path: str) -> bool:
+    """A backup is one too."""
+    return all(os.access(f"{path}/{name}", os.F_OK) for name in (DATABASE_NAME, "previews"))
+
+
 class DataDirectory:
     def __init__(self, root: Path) -> None:
         self.root = root

@@ -6,12 +6,13 @@ from datetime import date, datetime, time
 from functools import partial
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, case, select, union_all
+from sqlalchemy import ColumnElement, Connection, case, func, select, true, union_all
 
 from lookalike.arrays import Indices
+from lookalike.store.database import Record
 from lookalike.store.ids import ascending
-from lookalike.store.pictures import IS_PRESENT
-from lookalike.store.places import IS_LIVE, as_text
+from lookalike.store.pictures import HOLDS_NO_DELETED, IS_PRESENT
+from lookalike.store.places import IS_LIVE, IS_READY, as_text
 from lookalike.store.tables import cluster_members, fields, pictures, places
 from lookalike.store.text import has_word, is_under
 
@@ -48,6 +49,20 @@ def folder_prefix(folder: str | None) -> str:
     """What the paths inside a folder start with."""
     name = as_text(folder or "").strip("/")
     return f"{name}/" if name not in {"", "."} else ""
+
+
+def subfolders(connection: Connection, prefix: str) -> Sequence[Record]:
+    """The name and file count of each folder directly under a path that is empty or ends in /."""
+    rest = func.substr(places.c.path, len(prefix) + 1)
+    find = func.instr if connection.dialect.name == "sqlite" else func.strpos
+    names = (
+        select(func.substr(rest, 1, find(rest, "/") - 1).label("name"))
+        .where(IS_READY, HOLDS_NO_DELETED, find(rest, "/") > 0)
+        .where(is_under(connection, places.c.path, prefix) if prefix else true())
+        .subquery()
+    )
+    query = select(names.c.name, func.count().label("images")).group_by(names.c.name)
+    return connection.execute(query.order_by(names.c.name)).all()
 
 
 def _conditions(connection: Connection, wanted: Filter) -> Conditions:

@@ -36,8 +36,10 @@ def get(connection: Connection, folder_id: int) -> Record | None:
 def add(connection: Connection, path: Path) -> int:
     """Add a folder, or find it again. Either way a scan is owed."""
     raw_path = os.fsencode(path)
+    known = select(folders.c.id).where(folders.c.raw_path == raw_path)
+    # A folder may have been relocated to the path of one that was removed.
     folder_id: int | None = connection.scalar(
-        select(folders.c.id).where(folders.c.raw_path == raw_path).order_by(folders.c.id.desc())
+        known.order_by(folders.c.status == Status.REMOVED, folders.c.id.desc())
     )
     if folder_id is None:
         new = insert(folders).values(raw_path=raw_path, status=Status.ONLINE)

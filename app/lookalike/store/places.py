@@ -7,12 +7,11 @@ from enum import StrEnum
 from itertools import batched
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, true, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from lookalike.store.database import MAX_PARAMETERS, Record
 from lookalike.store.folders import Status as FolderStatus
 from lookalike.store.tables import folders, places
-from lookalike.store.text import is_under
 
 
 class Status(StrEnum):
@@ -27,7 +26,7 @@ class Status(StrEnum):
 
 IS_LIVE = places.c.status != Status.GONE
 # Worded so that SQLite picks the index on paths, and not the one on status.
-_IS_READY = places.c.status.not_in([status for status in Status if status != Status.READY])
+IS_READY = places.c.status.not_in([status for status in Status if status != Status.READY])
 _IS_OFFLINE = func.coalesce(folders.c.status, "") == FolderStatus.OFFLINE
 BEST_FIRST = (_IS_OFFLINE, places.c.id)
 _OF_PICTURES = (
@@ -96,17 +95,3 @@ def count(connection: Connection, status: Status, folder_id: int | None = None) 
     if folder_id is not None:
         query = query.where(places.c.folder_id == folder_id)
     return connection.execute(query).scalar_one()
-
-
-def subfolders(connection: Connection, prefix: str) -> Sequence[Record]:
-    """The name and file count of each folder directly under a path that is empty or ends in /."""
-    rest = func.substr(places.c.path, len(prefix) + 1)
-    find = func.instr if connection.dialect.name == "sqlite" else func.strpos
-    names = (
-        select(func.substr(rest, 1, find(rest, "/") - 1).label("name"))
-        .where(_IS_READY, find(rest, "/") > 0)
-        .where(is_under(connection, places.c.path, prefix) if prefix else true())
-        .subquery()
-    )
-    query = select(names.c.name, func.count().label("images")).group_by(names.c.name)
-    return connection.execute(query.order_by(names.c.name)).all()

@@ -101,12 +101,12 @@ def details(installation: Installation, picture_id: int) -> Details:
 def subfolders(installation: Installation, parent: str) -> dict[str, int]:
     """The folders directly under a path, with how many files each holds."""
     prefix = store.filters.folder_prefix(parent)
-    rows = installation.remembered(store.places.subfolders, prefix)
+    rows = installation.remembered(store.filters.subfolders, prefix)
     return {prefix + row.name: row.images for row in rows}
 
 
 def field_values(installation: Installation, most: int) -> dict[str, list[str]]:
-    return installation.remembered(store.fields.commonest_values, most)
+    return installation.remembered(store.catalogue.commonest_values, most)
 
 
 def failures(installation: Installation, after: int = 0, limit: int | None = None) -> Page[Failure]:

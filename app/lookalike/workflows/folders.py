@@ -93,6 +93,9 @@ def remove(installation: Installation, folder_id: int) -> None:
         store.folders.set_values(
             connection, folder_id, status=FolderStatus.REMOVED, fingerprint=None
         )
+        # Links in the others may lead into it.
+        for other in store.folders.added(connection):
+            store.folders.request_scan(connection, other.id)
 
 
 def _checked_root(installation: Installation, path: Path) -> Path:

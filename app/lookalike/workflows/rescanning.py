@@ -76,6 +76,7 @@ def _reconcile(installation: Installation, folder_id: int, listing: Listing) -> 
     with installation.database.read() as connection:
         places = store.places.in_folder(connection, folder_id)
     known = {os.fsdecode(place.raw_path): place for place in places}
+    held = {place.id: place.picture_id for place in places}
     for batch in batched(_differences(listing, known), _BATCH, strict=False):
         with installation.database.write() as connection:
             if not store.folders.get(connection, folder_id):
@@ -84,7 +85,7 @@ def _reconcile(installation: Installation, folder_id: int, listing: Listing) -> 
             changed = [row for row in batch if "place_id" in row]
             store.places.add(connection, new)
             store.places.set_values(connection, changed)
-            store.pictures.settle(connection, {row["picture_id"] for row in changed})
+            store.pictures.settle(connection, {held[row["place_id"]] for row in changed})
 
 
 def _differences(listing: Listing, known: Mapping[str, Record]) -> Iterator[dict[str, Any]]:
@@ -99,13 +100,15 @@ def _differences(listing: Listing, known: Mapping[str, Record]) -> Iterator[dict
         elif (place.size, place.mtime_ns) != (size, mtime_ns) or (
             reason and reason != place.reason
         ):
-            yield place_update(place, status) | values
+            # A file that cannot be reached keeps its picture, but not one that is out of bounds.
+            let_go = {"picture_id": None} if name in listing.outside else {}
+            yield place_update(place, status) | values | let_go
         elif place.status == Status.GONE:
             yield place_update(
                 place, Status.READY if place.picture_id and not reason else status
             ) | {"reason": reason}
     # What lies under a folder that cannot be read is unknown, not gone.
-    unknown = tuple(f"{name}/" for name in listing.problems)
+    unknown = tuple(f"{name}/" for name in listing.problems.keys() - listing.outside)
     for name in known.keys() - listing.files.keys() - listing.problems.keys():
         if known[name].status != Status.GONE and not name.startswith(unknown):
             yield place_update(known[name], Status.GONE)

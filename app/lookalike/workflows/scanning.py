@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
+from lookalike.store.files import is_data_directory
+
 # What operating systems and storage appliances keep beside people's files.
 _HOUSEKEEPING = frozenset(
     {
@@ -20,8 +22,14 @@ class Listing:
     """Paths are relative to the root, with forward slashes."""
 
     files: dict[str, tuple[int, int]] = field(default_factory=dict)
-    """Size, and modification time in nanoseconds."""
+    """Size, and modification time in nanoseconds, only for telling a change."""
     problems: dict[str, str] = field(default_factory=dict)
+    outside: set[str] = field(default_factory=set)
+    """Those of the problems that are links to where they may not lead."""
+
+
+class _OutsideError(OSError):
+    pass
 
 
 def list_folder(root: Path, skip: Sequence[Path], may_follow: Callable[[Path], bool]) -> Listing:
@@ -53,10 +61,13 @@ def list_folder(root: Path, skip: Sequence[Path], may_follow: Callable[[Path], b
             except OSError as error:
                 kind = "link cannot be followed" if entry.is_symlink() else "file cannot be read"
                 listing.problems[name] = f"The {kind}: {error.strerror}."
+                if isinstance(error, _OutsideError):
+                    listing.outside.add(name)
                 continue
             if S_ISREG(stat.st_mode):
-                listing.files[name] = (stat.st_size, stat.st_mtime_ns)
-            elif S_ISDIR(stat.st_mode) and real not in skipped:
+                # Wrapped to fit a column: Windows dates an undated file to 1601.
+                listing.files[name] = (stat.st_size, stat.st_mtime_ns % 2**63)
+            elif S_ISDIR(stat.st_mode) and real not in skipped and not is_data_directory(real):
                 directories.append((Path(real), name + "/", trail))
     return listing
 
@@ -70,5 +81,5 @@ def _follow(link: Path, trail: Sequence[Path], may_follow: Callable[[Path], bool
     if any(directory.is_relative_to(target) for directory in trail):
         raise OSError(0, "it leads back to a folder above it")
     if not may_follow(target):
-        raise OSError(0, "it leads outside the added folders, so add its target's folder too")
+        raise _OutsideError(0, "it leads outside the added folders, so add its target's folder too")
     return target

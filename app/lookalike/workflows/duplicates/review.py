@@ -14,6 +14,7 @@ from lookalike.errors import ConflictError, NotFoundError
 from lookalike.store.database import Record
 from lookalike.workflows import originals
 from lookalike.workflows.browsing import Page, Picture, summaries
+from lookalike.workflows.ingest import file_path
 from lookalike.workflows.installation import Installation
 
 MOST_SHOWN = 50
@@ -67,6 +68,7 @@ def identical(installation: Installation, after: int, limit: int) -> Page[Copy]:
     with installation.database.read() as connection:
         ids = store.duplicates.in_several_places(connection, after, limit + 1)
         items = _copies(installation, connection, ids[:limit])
+    items = [item for item in items if item.place_count > 1]
     return Page(items, ids[limit - 1] if len(ids) > limit else None)
 
 
@@ -116,6 +118,7 @@ def _copies(installation: Installation, connection: Connection, ids: Sequence[in
 def _copy(
     installation: Installation, picture: Picture, row: Record, places: Sequence[Record]
 ) -> Copy:
+    places = _one_for_each_file(places)
     files = [
         File(place.raw_root and store.places.as_text(place.raw_root), place.path, place.external_id)
         for place in places[:MOST_SHOWN]
@@ -128,6 +131,15 @@ def _copy(
         place_count=len(places),
         only_uploaded={place.folder_id for place in places if not place.offline} == {None},
     )
+
+
+def _one_for_each_file(places: Sequence[Record]) -> list[Record]:
+    """A link, or a folder within an added folder, leads to the same file and not to a copy."""
+    files: dict[object, Record] = {}
+    for place in places:
+        is_in_reach = place.folder_id is not None and not place.offline
+        files.setdefault(file_path(place).resolve() if is_in_reach else place.id, place)
+    return list(files.values())
 
 
 def _file_size(installation: Installation, place: Record) -> int | None:
