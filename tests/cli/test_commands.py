@@ -57,6 +57,11 @@ def test_a_search_by_an_indexed_picture_loads_no_model_and_prints_what_rest_does
     assert printed["results"][0]["path"] == "rising/1.jpg"
 
 
+def test_ingest_keeps_the_features_of_a_collection_unless_told_otherwise(indexed, folder):
+    run("ingest", folder, data_dir=indexed.installation.settings.data_dir, features=None)
+    assert indexed.get("status").items() >= {"features": ["classic"], "pending": 0}.items()
+
+
 def test_train_needs_no_server(indexed):
     indexed.simulate_sessions(12)
     done = run("train", "--learner=lrml", data_dir=indexed.installation.settings.data_dir)

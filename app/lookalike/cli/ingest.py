@@ -22,12 +22,10 @@ lazy from lookalike.workflows.status import Backlog, backlog, status
 
 def ingest(folders: Annotated[list[Path], Argument(help="Folders to add.")]) -> None:
     """Index folders now. Unusable files are listed, and stop nothing."""
-    settings = load_settings()
-    with Installation(settings) as installation:
+    with Installation(load_settings()) as installation:
         added = add(installation, folders)
-        # A running worker keeps its own features, unless this command was told otherwise.
-        if "features" in settings.model_fields_set:
-            apply_setting(installation)
+        # A shell seldom has the service's environment, and must not switch its features off.
+        apply_setting(installation, default_too=False)
         with working(installation, [indexing_lane(long_running=False)]) as idle:
             _show_progress(installation, idle)
         _report(installation, {get(installation, folder_id).path for folder_id in added})

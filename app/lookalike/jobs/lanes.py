@@ -48,12 +48,12 @@ def every(seconds: float, step: Step) -> Step:
 
 def indexing_lane(*, long_running: bool) -> Lane:
     steps: list[Step] = [rescanning.scan_due, ingest.read_pending, filling.fill_some]
-    on_lead: list[Step] = [_yield_to_searches, features.apply_setting]
+    on_lead: list[Step] = [_yield_to_searches]
     if long_running:
         # Watch first, then scan, so that no change falls between the two.
         steps.insert(0, Watcher().follow_folders)
         steps += [every(300, filling.retry_unavailable), every(3600, uploads.drop_expired)]
-        on_lead.append(folders.request_every_scan)
+        on_lead += [features.apply_setting, folders.request_every_scan]
     else:
         steps.append(reindexing.take_step)
     return Lane("indexing", steps, on_lead)

@@ -34,16 +34,21 @@ class FeatureState:
     download: float | None
 
 
-def apply_setting(installation: Installation) -> None:
-    """Follow LOOKALIKE_FEATURES if it changed. Until it does, an admin's choices stand."""
+def apply_setting(installation: Installation, *, default_too: bool = True) -> None:
+    """Follow LOOKALIKE_FEATURES if it changed. Until it does, an admin's choices stand.
+
+    Without `default_too`, leaving the variable unset changes only a new installation.
+    """
+    is_meant = default_too or "features" in installation.settings.model_fields_set
     names = installation.settings.features
     setting = ",".join(sorted(names))
     with installation.database.write() as connection:
-        if store.state.get(connection).features_setting != setting:
+        applied = store.state.get(connection).features_setting
+        if applied is None or (is_meant and applied != setting):
             store.state.set_values(connection, features_setting=setting)
             _switch(installation, connection, {name: name in names for name in FEATURES})
         # Whatever kept a model away may have been put right since the last start.
-        for name in names:
+        for name in FEATURES:
             store.features.set_values(connection, name, error=None, download=None)
 
 
