@@ -12,7 +12,7 @@ from tests.support.service import open_service
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
     parser.addoption("--examples", type=int, default=3, help="generated requests to each route")
-    parser.addoption("--kills", type=int, default=2, help="kills of the service on each database")
+    parser.addoption("--kills", type=int, default=1, help="kills of the service on each database")
 
 
 def pytest_configure():

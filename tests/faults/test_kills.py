@@ -73,7 +73,7 @@ def test_nothing_acknowledged_is_lost_and_owed_work_finishes(
                 # Timed from the scan, so that a slow machine too is caught at work.
                 wait_for(lambda: server.get("folders")["items"][0]["files"] == 12 + len(files))
                 time.sleep(chance.uniform(0, 2))
-                kill(server, ["server", "children"][turn % 2])
+                kill(server, ["server", "children"][(turn + bool(database_url)) % 2])
             finally:
                 stop.set()
             client.result()

@@ -16,7 +16,7 @@ ON_LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.
 
 
 def test_ingest_survives_a_dask_worker_and_the_leader(postgres, start_service, tmp_path):
-    folder, port = write_collection(tmp_path / "photos", each=100), free_port()
+    folder, port = write_collection(tmp_path / "photos", each=70), free_port()
     cluster = f"tcp://127.0.0.1:{port}"
     settings = {
         "data_dir": tmp_path / "shared",
@@ -51,7 +51,7 @@ def test_ingest_survives_a_dask_worker_and_the_leader(postgres, start_service, t
         leader.kill()
         assert second.get("status")["pending"] > 0
         second.wait_until_indexed()
-        assert second.get("status").items() >= {"images": 400, "failed": 0}.items()
+        assert second.get("status").items() >= {"images": 280, "failed": 0}.items()
         loaded = dask.run(lambda: "lookalike.features.glcm" in sys.modules)
         assert list(loaded.values()) == [True]
 

@@ -41,7 +41,7 @@ class Postgres:
         """Its URL."""
         address, name = f"test@127.0.0.1:{self._port}", f"test_{secrets.token_hex(6)}"
         with psycopg.connect(f"postgresql://{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} STRATEGY FILE_COPY")
         return f"postgresql+psycopg://{address}/{name}"
 
     def _run(self, program, *arguments):

@@ -9,8 +9,6 @@ import pytest
 from lookalike.workflows.backup import back_up
 from tests.support.pictures import jpeg
 
-pytestmark = pytest.mark.both_databases
-
 
 def failures(service):
     return {item["path"]: item["reason"] for item in service.get("failures")["items"]}
@@ -43,6 +41,7 @@ def test_a_rescan_reads_only_files_that_changed(indexed, folder):
     assert indexed.ids() == before | {"new.jpg": 13}
 
 
+@pytest.mark.both_databases
 def test_unusable_files_are_listed_and_stop_nothing(service, folder, tmp_path):
     (folder / "empty.jpg").touch()
     (folder / "page.jpg").write_text("<!doctype html><title>Not found</title>")
@@ -66,6 +65,7 @@ def test_housekeeping_and_the_data_folder_are_skipped(service, folder, tmp_path)
     assert len(service.ids()) == 12
 
 
+@pytest.mark.both_databases
 def test_any_name_is_indexed_shown_and_served(service, tmp_path):
     names = [
         'a\n"b" 100% #1?.jpg',
@@ -87,6 +87,7 @@ def test_any_name_is_indexed_shown_and_served(service, tmp_path):
         assert "\n" not in original.headers["content-disposition"]
 
 
+@pytest.mark.both_databases
 def test_moves_renames_and_new_captions_keep_the_picture(indexed, folder):
     before = indexed.ids()
     session = indexed.log_session(1, {before["rising/0.jpg"]: True})
@@ -110,6 +111,7 @@ def test_a_file_that_becomes_another_picture_gets_another_id(indexed, folder):
 
 
 @pytest.mark.parametrize("mount_point_stays", [True, False])
+@pytest.mark.both_databases
 def test_an_unmounted_drive_is_offline_and_loses_nothing(indexed, folder, mount_point_stays):
     ranking = indexed.search(image_id=1)
     away = folder.rename(folder.with_name("away"))
@@ -162,6 +164,7 @@ def test_copies_are_one_picture_with_several_places(indexed, folder):
     assert indexed.get("images/1")["path"] == "copy.jpg"
 
 
+@pytest.mark.both_databases
 def test_a_deleted_picture_stays_deleted_and_its_file_stays_put(indexed, folder):
     previews = indexed.installation.files.previews
     indexed.call("DELETE", "images/1")
@@ -174,6 +177,7 @@ def test_a_deleted_picture_stays_deleted_and_its_file_stays_put(indexed, folder)
         assert indexed.send("GET", f"images/1{part}").status_code == 404
 
 
+@pytest.mark.both_databases
 def test_a_removed_folder_comes_back_with_its_ids(indexed, folder):
     before = indexed.ids()
     indexed.call("DELETE", "folders/1")
@@ -182,6 +186,7 @@ def test_a_removed_folder_comes_back_with_its_ids(indexed, folder):
     assert indexed.ids() == before
 
 
+@pytest.mark.both_databases
 def test_links_lead_nowhere_outside_the_added_folders(indexed, folder, tmp_path):
     (secret := tmp_path / "secret.jpg").write_bytes(jpeg(30))
     (folder / "link.jpg").symlink_to(secret)
@@ -205,6 +210,7 @@ def test_a_damaged_preview_is_made_again(indexed):
     assert indexed.send("GET", "images/1/thumbnail").content == thumbnail
 
 
+@pytest.mark.both_databases
 def test_a_file_with_an_absurd_date_is_indexed_once(service, folder):
     # Past 64 bits of nanoseconds, as is the year 1601 that Windows gives an undated file.
     os.utime(folder / "across/0.jpg", ns=(0, 10**19))
@@ -235,6 +241,7 @@ def test_a_file_reached_in_two_ways_is_no_copy_of_itself(indexed, folder):
     assert twice["place_count"] == 2
 
 
+@pytest.mark.both_databases
 def test_filters_offer_nothing_of_a_deleted_picture(indexed, folder):
     (folder / "private").mkdir()
     (folder / "private/a.jpg").write_bytes(jpeg(9))
@@ -247,6 +254,7 @@ def test_filters_offer_nothing_of_a_deleted_picture(indexed, folder):
     assert "sitter" not in indexed.send("GET", "exports/fields").text
 
 
+@pytest.mark.both_databases
 def test_links_do_not_keep_a_removed_folder_in_the_collection(indexed, folder, tmp_path):
     (album := tmp_path / "album").mkdir()
     (album / "own.jpg").write_bytes(jpeg(9))

@@ -75,7 +75,7 @@ def list_clusterings(installation: Served) -> Items[Run]:
     return Items(items=views.every(installation))
 
 
-@router.get("/clusterings/latest")
+@router.get("/clusterings/latest", responses={404: {}})
 @open_to("searcher")
 def get_latest_clustering(installation: Served) -> Clustering:
     """The last that is done. New pictures join its clusters."""
@@ -89,7 +89,7 @@ def get_clustering(installation: Served, clustering_id: Number) -> Clustering:
     return _clustering(installation.settings.root_path, views.get(installation, clustering_id))
 
 
-@router.get("/clusterings/{clustering_id}/map")
+@router.get("/clusterings/{clustering_id}/map", responses={409: {}})
 @open_to("searcher")
 def get_map(
     installation: Served, clustering_id: Number, view: Annotated[Viewport, Query()]
