@@ -3,10 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from lookalike.errors import UnavailableError
 from tests.support.browser import assert_accessible
 from tests.support.pictures import jpeg
-from tests.support.require import require
+from tests.support.require import load_or_skip
 from tests.support.search_page import (
     button,
     drop,
@@ -70,10 +69,7 @@ def test_crop_a_region_and_then_a_region_of_that(page, indexed):
 
 
 def test_search_by_words(page, service):
-    try:
-        service.installation.extractors.load("siglip2")
-    except UnavailableError as error:
-        require(False, str(error))
+    load_or_skip(lambda _: service.installation.extractors.load("siglip2"))
     across, upright = (service.upload(jpeg(0, c), f"{c}.jpg")["id"] for c in ("across", "upright"))
     service.call("PATCH", "features/siglip2", json={"enabled": True})
     service.work()

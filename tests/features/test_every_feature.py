@@ -1,6 +1,5 @@
 """The contract that every entry of the registry keeps."""
 
-import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,22 +9,14 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from lookalike.errors import UnavailableError
 from lookalike.features import FEATURES
-from lookalike.features.feature import ModelSource
-from lookalike.imaging.preview import make_preview, preview_pixels
-
-PHOTOS = (data.astronaut, data.chelsea, data.coffee, data.rocket)
-
-
-def previewed(image):
-    image.save(file := io.BytesIO(), "BMP")
-    return preview_pixels(make_preview(file).jpeg)
+from tests.features.models.photos import PHOTOS, previewed
+from tests.support.require import load_or_skip
 
 
 @pytest.fixture(scope="module")
 def previews():
-    return [previewed(Image.fromarray(photo())) for photo in PHOTOS]
+    return [previewed(Image.fromarray(photo())) for photo in PHOTOS.values()]
 
 
 @pytest.fixture(scope="module", params=FEATURES)
@@ -35,13 +26,7 @@ def feature(request):
 
 @pytest.fixture(scope="module")
 def extract(feature):
-    """A model takes part if its weights are in the cache: the tests download nothing."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-        try:
-            return feature.load(ModelSource())
-        except UnavailableError:
-            pytest.skip(f"The weights of {feature.name} have not been downloaded.")
+    return load_or_skip(feature.load)
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +61,7 @@ def test_a_row_depends_on_neither_its_batch_nor_its_thread(extract, previews, ve
 
 
 def test_a_smaller_copy_is_nearest_to_its_original(extract, vectors):
-    copies = extract([previewed(Image.fromarray(photo()).reduce(2)) for photo in PHOTOS])
+    copies = extract([previewed(Image.fromarray(photo()).reduce(2)) for photo in PHOTOS.values()])
     scale = 1 if is_unit_length(vectors).all() else vectors.std(axis=0)
     distances = np.linalg.norm((copies[:, None] - vectors) / scale, axis=2)
     assert distances.argmin(axis=1).tolist() == list(range(len(PHOTOS)))

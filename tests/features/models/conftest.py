@@ -1,19 +1,10 @@
 import pytest
 from PIL import Image
 
-from lookalike.errors import UnavailableError
 from lookalike.features import FEATURES
-from lookalike.features.feature import ModelSource
 from lookalike.features.models import graph_cache
 from tests.features.models.photos import PHOTOS, previewed
-from tests.support.require import require
-
-
-def load_or_skip(load):
-    try:
-        return load(ModelSource())
-    except UnavailableError as error:
-        require(False, str(error))
+from tests.support.require import load_or_skip
 
 
 @pytest.fixture(scope="session")
