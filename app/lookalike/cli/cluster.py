@@ -25,11 +25,10 @@ def cluster(
         run = request(installation, k)
         with (
             Console(stderr=True).status("Clustering"),
-            working(installation, [clustering_lane()]) as idle,
+            working(installation, [clustering_lane()]) as work,
         ):
             while not (found := get(installation, run.id)).run.is_finished:
-                idle.wait(0.2)
-                idle.clear()
+                work.wait(0.2)
     if found.run.status == "failed":
         raise LookalikeError(f"Clustering {run.id} failed. {found.run.reason}")
     print(f"Clustering {run.id}: {counted(len(found.clusters), 'cluster')}.")

@@ -19,13 +19,12 @@ def duplicates() -> None:
         finding.start(installation)
         with (
             Progress(console=Console(stderr=True), transient=True, refresh_per_second=2) as bar,
-            working(installation, [duplicates_lane(long_running=False)]) as idle,
+            working(installation, [duplicates_lane(long_running=False)]) as work,
         ):
             task = bar.add_task("Looking for copies")
             while (search := finding.describe(installation)).status != "idle":
                 bar.update(task, completed=search.checked, total=search.checked + search.unchecked)
-                idle.wait(1)
-                idle.clear()
+                work.wait(1)
         cursor: int | None = 0
         while cursor is not None:
             page = review.groups(installation, cursor, 100)

@@ -1,7 +1,6 @@
 """`lookalike ingest`."""
 
 import sys
-import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ lazy from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from lookalike.cli.output import counted, printable
 lazy from lookalike.jobs.lanes import indexing_lane
-lazy from lookalike.jobs.worker import working
+lazy from lookalike.jobs.worker import Work, working
 lazy from lookalike.settings import load_settings
 lazy from lookalike.workflows.browsing import failures
 lazy from lookalike.workflows.features import apply_setting
@@ -26,12 +25,12 @@ def ingest(folders: Annotated[list[Path], Argument(help="Folders to add.")]) -> 
         added = add(installation, folders)
         # A shell seldom has the service's environment, and must not switch its features off.
         apply_setting(installation, default_too=False)
-        with working(installation, [indexing_lane(long_running=False)]) as idle:
-            _show_progress(installation, idle)
+        with working(installation, [indexing_lane(long_running=False)]) as work:
+            _show_progress(installation, work)
         _report(installation, {get(installation, folder_id).path for folder_id in added})
 
 
-def _show_progress(installation: Installation, idle: threading.Event) -> None:
+def _show_progress(installation: Installation, work: Work) -> None:
     """The work may be another process's, so progress is read from the database."""
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bars:
@@ -47,8 +46,7 @@ def _show_progress(installation: Installation, idle: threading.Event) -> None:
                     bars.update(tasks[stage], total=total, completed=total - left)
             if not owed.total:
                 return
-            idle.wait(0.5)
-            idle.clear()
+            work.wait(0.5)
 
 
 def _stages(owed: Backlog) -> dict[str, int]:

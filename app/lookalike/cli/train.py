@@ -23,11 +23,10 @@ def train(
         run = request_run(installation, learner)
         with (
             Console(stderr=True).status(f"Training version {run.version}"),
-            working(installation, [learning_lane(long_running=False)]) as idle,
+            working(installation, [learning_lane(long_running=False)]) as work,
         ):
             while not (run := get(installation, run.version)).is_finished:
-                idle.wait(0.2)
-                idle.clear()
+                work.wait(0.2)
     print(f"Version {run.version} ({run.learner}): {run.status}. {run.reason}")
     if run.status == "failed":
         raise Exit(1)

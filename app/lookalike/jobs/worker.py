@@ -18,20 +18,39 @@ _AFTER_ERROR_SECONDS = 2
 _PROBE_SECONDS = 0.2
 # File events and timers commit nothing, so a rest must end by itself too.
 _PROBES_IN_A_REST = 10
+_FAILURES_TO_GIVE_UP = 5
+
+
+class Work:
+    """How a lane is getting on, for a command that waits for it. A service never gives up."""
+
+    def __init__(self) -> None:
+        self.idle = threading.Event()
+        self.failures_in_a_row = 0
+
+    def wait(self, seconds: float) -> None:
+        """Ends early when the lane runs out of work."""
+        self.idle.wait(seconds)
+        self.idle.clear()
+        if self.failures_in_a_row >= _FAILURES_TO_GIVE_UP:
+            raise UnavailableError(
+                "The work keeps failing, for the reason above. "
+                "What is done is kept, and the same command goes on from there."
+            )
 
 
 @contextmanager
-def working(installation: Installation, lanes: Sequence[Lane]) -> Iterator[threading.Event]:
-    """Run the lanes during the block. The event is set whenever one of them runs out of work."""
-    stop, idle = threading.Event(), threading.Event()
+def working(installation: Installation, lanes: Sequence[Lane]) -> Iterator[Work]:
+    """Run the lanes during the block."""
+    stop, work = threading.Event(), Work()
     threads = [
-        threading.Thread(target=_run, args=(installation, lane, stop, idle), daemon=True)
+        threading.Thread(target=_run, args=(installation, lane, stop, work), daemon=True)
         for lane in lanes
     ]
     for thread in threads:
         thread.start()
     try:
-        yield idle
+        yield work
     finally:
         stop.set()
     # Not after an interrupt: a step that is cut short loses nothing.
@@ -45,9 +64,7 @@ def work_forever(installation: Installation) -> None:
             time.sleep(3600)
 
 
-def _run(
-    installation: Installation, lane: Lane, stop: threading.Event, idle: threading.Event
-) -> None:
+def _run(installation: Installation, lane: Lane, stop: threading.Event, work: Work) -> None:
     lock = lead(installation.database, installation.files.root, lane.name)
     leading = False
     try:
@@ -58,12 +75,13 @@ def _run(
                 continue
             steps = lane.steps if leading else lane.on_lead
             outcomes = [_attempt(installation, step, stop) for step in steps]
-            if None in outcomes:
+            work.failures_in_a_row = work.failures_in_a_row + 1 if None in outcomes else 0
+            if work.failures_in_a_row:
                 stop.wait(_AFTER_ERROR_SECONDS)
             elif not leading:
                 leading = True
             elif not any(outcomes):
-                idle.set()
+                work.idle.set()
                 _rest(installation, stop)
     finally:
         lock.release()
