@@ -75,15 +75,20 @@ def test_a_resized_copy_finds_its_original_first_whatever_the_metric(marked):
         assert marked.search(**query) == [image_id, *marked.search(image_id=image_id, limit=19)]
 
 
-def test_training_is_queued_after_enough_new_sessions(start_service, folder):
+@pytest.mark.parametrize(("large_log", "expected"), [(1000, [3, 6, 9]), (2, [3, 8])])
+def test_training_is_queued_after_enough_new_sessions(
+    start_service, folder, monkeypatch, large_log, expected
+):
+    monkeypatch.setattr(training, "_LARGE_LOG", large_log)
     service = start_service(retrain_after=3)
     service.add_folder(folder)
     queued = []
-    for query in range(1, 8):
+    for query in range(1, 10):
         service.log_session(query, {12: True})
-        queued.append(training.queue_if_due(service.installation))
+        if training.queue_if_due(service.installation):
+            queued.append(query)
         service.work()
-    assert queued == [False, False, True, False, False, True, False]
+    assert queued == expected
 
 
 def test_a_run_that_was_cut_short_is_resumed_but_not_for_ever(marked):

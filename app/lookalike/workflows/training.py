@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 # A run that was cut short is resumed, but not for ever: it may be what kills the worker.
 _MAX_ATTEMPTS = 3
+# Beyond it a few more sessions change little, while each version still takes megabytes.
+_LARGE_LOG = 1000
 
 
 def queue_if_due(installation: Installation) -> bool:
@@ -30,7 +32,8 @@ def queue_if_due(installation: Installation) -> bool:
         if not threshold or store.metrics.unfinished(connection):
             return False
         last = store.metrics.last_session_trained_on(connection)
-        if store.sessions.count(connection, after=last) < threshold:
+        spacing = max(1, last / _LARGE_LOG)
+        if store.sessions.count(connection, after=last) < threshold * spacing:
             return False
     with installation.database.write() as connection:
         queue_run(connection, None)
