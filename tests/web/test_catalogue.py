@@ -104,3 +104,17 @@ def test_a_refused_update_changes_nothing(service):
         assert put(service, "a", jpeg(2), fields).status_code == 422
     assert put(service, "a", jpeg(2), key=service.new_key()).status_code == 403
     assert service.get("catalogue/a") == entry
+
+
+@pytest.mark.parametrize("noticed", [False, True])
+def test_the_next_sync_brings_back_an_upload_that_was_lost_from_the_disk(service, noticed):
+    before = put(service, "a", jpeg(1), {"colour": "red"}).json()
+    files = service.installation.files
+    for lost in (*files.uploads.iterdir(), *files.previews.glob("*/*")):
+        lost.unlink()
+    if noticed:
+        service.call("PATCH", "features/lbp", json={"enabled": True})
+        service.work()
+        assert service.get("status").items() >= {"images": 0, "pending": 0}.items()
+    assert put(service, "a", jpeg(1)).json() == before
+    assert service.send("GET", "images/1/original").content == jpeg(1)

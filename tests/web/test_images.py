@@ -1,5 +1,6 @@
 import pytest
 
+from lookalike.workflows.reading import file_digest
 from tests.support.pictures import jpeg
 
 
@@ -64,3 +65,14 @@ def test_an_original_is_typed_by_its_content_and_not_its_name(service):
 def test_a_folder_that_is_not_there_is_refused_with_the_cause(service, tmp_path):
     response = service.send("POST", "folders", json={"path": str(tmp_path / "typo")})
     assert "No such file" in response.json()["detail"]
+
+
+def test_a_file_that_now_holds_another_picture_is_not_served_as_the_old_one(indexed, folder):
+    (path, replaced), (other, touched) = list(indexed.ids().items())[:2]
+    preview = indexed.installation.files.preview(file_digest(folder / path)).read_bytes()
+    (folder / path).write_bytes(jpeg(99, "across"))
+    (folder / other).touch()
+    answer = indexed.send("GET", f"images/{replaced}/original")
+    assert (answer.status_code, "has changed" in answer.text) == (503, True)
+    assert indexed.send("GET", f"images/{replaced}/view").content == preview
+    assert indexed.send("GET", f"images/{touched}/original").status_code == 200

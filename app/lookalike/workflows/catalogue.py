@@ -58,7 +58,7 @@ def put(
         # Most of a sync is pictures that have not changed, and those are not even decoded.
         with installation.database.write() as connection:
             place = store.catalogue.entry(connection, external_id)
-            if place and _holds(connection, place, digest, name):
+            if place and _holds(installation, connection, place, digest, name):
                 if fields is not None:
                     store.catalogue.replace_fields(connection, place.id, fields)
                 return False
@@ -83,9 +83,12 @@ def delete(installation: Installation, external_id: str) -> None:
     collection.drop_unused_files(installation, key, [place])
 
 
-def _holds(connection: Connection, place: Record, digest: str, name: str) -> bool:
+def _holds(
+    installation: Installation, connection: Connection, place: Record, digest: str, name: str
+) -> bool:
     if place.folder_id is None:
-        return bool((place.raw_path, place.path) == (digest.encode(), collection.file_name(name)))
+        is_same = (place.raw_path, place.path) == (digest.encode(), collection.file_name(name))
+        return is_same and (installation.files.uploads / digest).exists()
     return bool(place.picture_id == store.transfer.ids_of(connection, [digest]).get(digest))
 
 

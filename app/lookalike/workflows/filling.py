@@ -1,5 +1,6 @@
 """Computing the vectors that pictures lack, from their previews."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from itertools import batched
 
@@ -17,6 +18,8 @@ from lookalike.workflows.features import put_in_service, take_out_of_service
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.pool import CORES
 from lookalike.workflows.reindexing import prepare_feature
+
+log = logging.getLogger(__name__)
 
 _STEP = max(1024, 128 * CORES)
 _COMMIT_EVERY = 16 * CORES
@@ -127,9 +130,15 @@ def _previews(installation: Installation, pictures: Sequence[Record]) -> dict[in
 
 
 def _set_aside(installation: Installation, picture_id: int, reason: str) -> None:
-    """With neither preview nor original, a picture is missing until a scan can read it again."""
+    """With neither preview nor original, a picture is missing until it can be read again."""
     with installation.database.write() as connection:
         for place in store.places.of_pictures(connection, [picture_id]).get(picture_id, []):
+            if place.folder_id is None:
+                log.warning("The upload %r is lost. Upload it again.", place.path)
+                store.places.set_values(
+                    connection, [{"place_id": place.id, "status": PlaceStatus.GONE}]
+                )
+                continue
             failed = {"status": PlaceStatus.FAILED, "reason": reason, "size": None}
             store.places.set_values(
                 connection, [failed | {"place_id": place.id, "picture_id": None}]

@@ -15,10 +15,11 @@ from lookalike.imaging.decoder import media_type
 from lookalike.imaging.preview import make_view
 from lookalike.store.database import Record
 from lookalike.store.pictures import Status
+from lookalike.store.places import Status as PlaceStatus
 from lookalike.workflows.ingest import file_path
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.pool import Crash
-from lookalike.workflows.reading import Reading, Request, digest_of, read, with_file
+from lookalike.workflows.reading import Reading, Request, digest_of, file_digest, read, with_file
 from lookalike.workflows.rescanning import is_inside
 
 log = logging.getLogger(__name__)
@@ -44,15 +45,31 @@ def locate(installation: Installation, picture_id: int) -> tuple[Path, str]:
     with installation.database.read() as connection:
         places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
         roots = [store.folders.root(row).resolve() for row in store.folders.added(connection)]
+    reason = "The original is out of reach. Its drive may be offline."
     for place in places:
         if place.folder_id is None:
             path = installation.files.uploads / os.fsdecode(place.raw_path)
         # The file may have been swapped for a link since it was scanned.
         elif not is_inside(path := file_path(place).resolve(), roots, installation.files.root):
             continue
-        if path.is_file() and os.access(path, os.R_OK):
+        if not (path.is_file() and os.access(path, os.R_OK)):
+            continue
+        if _still_holds(installation, place, path):
             return path, place.path
-    raise UnavailableError("The original is out of reach. Its drive may be offline.")
+        reason = "The file has changed since it was indexed. The next scan reads it again."
+    raise UnavailableError(reason)
+
+
+def _still_holds(installation: Installation, place: Record, path: Path) -> bool:
+    """On a network share, another picture may lie here for minutes before a scan finds out."""
+    stat = path.stat()
+    is_as_read = (stat.st_size, stat.st_mtime_ns) == (place.size, place.mtime_ns)
+    if place.folder_id is None or (is_as_read and place.status == PlaceStatus.READY):
+        return True
+    digest = file_digest(path)
+    with installation.database.read() as connection:
+        found = store.pictures.by_content(connection, [digest]).get(digest)
+    return found is not None and found.id == place.picture_id
 
 
 def original(installation: Installation, picture_id: int) -> Original:
