@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +83,13 @@ def test_a_damaged_backup_is_refused_with_the_cause(service, tmp_path):
     (tmp_path / "lookalike.db").write_text("What a failed download left behind. " * 9)
     with pytest.raises(UnavailableError, match="not a database"):
         restore(service.installation, tmp_path)
+
+
+def test_an_empty_folder_that_cannot_be_replaced_takes_a_private_backup(
+    indexed, tmp_path, monkeypatch
+):
+    (drive := tmp_path / "drive").mkdir(mode=0o755)
+    monkeypatch.chdir(drive)
+    back_up(indexed.installation, Path())
+    assert (drive / "lookalike.db").is_file()
+    assert not [entry for entry in drive.iterdir() if entry.stat().st_mode & 0o077]

@@ -10,7 +10,7 @@ lazy from lookalike.workflows import backup as workflow
 lazy from lookalike.workflows.installation import Installation
 
 
-def backup(folder: Annotated[Path, Argument(help="A new folder to write it to.")]) -> None:
+def backup(folder: Annotated[Path, Argument(help="A new or empty folder to write it to.")]) -> None:
     """Back up everything but the added folders' own files. The service may keep running."""
     with Installation(load_settings()) as installation:
         workflow.back_up(installation, folder)

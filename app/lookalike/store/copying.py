@@ -1,6 +1,7 @@
 """Copying every row from one database to another, of either kind."""
 
 import sqlite3
+from pathlib import Path
 
 from sqlalchemy import Connection, delete, exists, func, insert, select
 
@@ -35,6 +36,12 @@ def copy_rows(source: Database, target: Database) -> None:
             if not target.is_sqlite and counter is not None:
                 sequence = func.pg_get_serial_sequence(table.name, counter.name)
                 writing.execute(select(func.setval(sequence, func.max(counter))))
+
+
+def copy_sqlite(source: Database, file: Path) -> None:
+    """As `copy_rows` into a new file, but many times faster."""
+    with source.read() as connection:
+        connection.exec_driver_sql("VACUUM INTO ?", (str(file),))
 
 
 def require_sole_use(database: Database) -> None:

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import URL
 
 from lookalike.errors import ConflictError, InvalidInputError, UnavailableError
-from lookalike.store.copying import copy_rows, require_empty, require_sole_use
+from lookalike.store.copying import copy_rows, copy_sqlite, require_empty, require_sole_use
 from lookalike.store.database import Database, sqlite_url
 from lookalike.store.files import DATABASE_NAME, DataDirectory
 from lookalike.store.migrate import migrate
@@ -17,18 +17,20 @@ from lookalike.workflows.installation import Installation
 
 
 def back_up(installation: Installation, destination: Path) -> None:
-    """Write a data folder on SQLite. It takes its name only once it is complete."""
+    """Write a data folder on SQLite. Its database, which makes it a backup, comes last."""
     with _reporting(f"Cannot back up to {destination}"):
         if destination.exists() and any(destination.iterdir()):
             raise ConflictError(f"{destination} is not empty. Name a new folder.")
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".unfinished-", dir=destination.parent) as scratch:
-            copy = DataDirectory(Path(scratch, "data"))
-            with _opened(sqlite_url(copy.database)) as target:
-                copy_rows(installation.database, target)
+        destination.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Inside it, because it may be a mount point.
+        with TemporaryDirectory(prefix=".unfinished-", dir=destination) as scratch:
+            copy = DataDirectory(Path(scratch))
+            _save_database(installation.database, copy.database)
             # After the rows: a file is written before any row refers to it.
             _copy_files(installation.files.root, copy.root)
-            copy.root.replace(destination)
+            copy.database.chmod(0o600)
+            for entry in sorted(copy.root.iterdir(), key=lambda entry: entry == copy.database):
+                entry.replace(destination / entry.name)
 
 
 def restore(installation: Installation, backup: Path) -> None:
@@ -56,6 +58,14 @@ def move_database(installation: Installation, url: str) -> None:
     require_sole_use(installation.database)
     with _opened(url) as target:
         copy_rows(installation.database, target)
+
+
+def _save_database(database: Database, file: Path) -> None:
+    if database.is_sqlite:
+        copy_sqlite(database, file)
+    else:
+        with _opened(sqlite_url(file)) as target:
+            copy_rows(database, target)
 
 
 @contextmanager
