@@ -309,6 +309,15 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "arrivals",
+        sa.Column("place_id", sa.Integer(), nullable=False),
+        sa.Column("former_picture_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["place_id"], ["places.id"], name=op.f("fk_arrivals_place_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("place_id", name=op.f("pk_arrivals")),
+    )
+    op.create_table(
         "fields",
         sa.Column("place_id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),

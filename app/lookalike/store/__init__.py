@@ -15,6 +15,7 @@ lazy import lookalike.store.filters as filters
 lazy import lookalike.store.folders as folders
 lazy import lookalike.store.keys as keys
 lazy import lookalike.store.metrics as metrics
+lazy import lookalike.store.moves as moves
 lazy import lookalike.store.pictures as pictures
 lazy import lookalike.store.places as places
 lazy import lookalike.store.sessions as sessions
@@ -36,6 +37,7 @@ __all__ = [
     "folders",
     "keys",
     "metrics",
+    "moves",
     "pictures",
     "places",
     "sessions",

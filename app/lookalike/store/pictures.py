@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, bindparam, case, exists, func, insert, select, update
 
 from lookalike.arrays import Indices
-from lookalike.store import fields, state
+from lookalike.store import moves, state
 from lookalike.store.database import MAX_PARAMETERS, Database, Record
 from lookalike.store.ids import ascending, is_listed, listed
 from lookalike.store.places import BEST_FIRST, IS_LIVE
@@ -113,7 +113,14 @@ def settle(connection: Connection, picture_ids: Collection[int | None]) -> None:
     )
     for ids in batched(filter(None, picture_ids), MAX_PARAMETERS, strict=False):
         set_values(connection, ids, status=status)
-        fields.follow_moves(connection, ids)
+        moves.follow(connection, ids)
+
+
+def deleted_with_a_file(connection: Connection, after: int, limit: int) -> Sequence[int]:
+    has_file = exists().where(places.c.picture_id == pictures.c.id, IS_LIVE)
+    query = select(pictures.c.id).where(pictures.c.status == Status.DELETED, has_file)
+    query = query.where(pictures.c.id > after).order_by(pictures.c.id)
+    return connection.scalars(query.limit(limit)).all()
 
 
 def changed_since(connection: Connection, change: int) -> Indices:

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, literal, select, update
 
 from lookalike.store.database import Record
 from lookalike.store.tables import judgements, keys, now, sessions
@@ -43,6 +43,20 @@ def set_mark(connection: Connection, number: int, picture_id: int, relevant: boo
     connection.execute(delete(judgements).filter_by(session_number=number, picture_id=picture_id))
     _add_marks(connection, number, {} if relevant is None else {picture_id: relevant})
     set_values(connection, number, updated_at=now())
+
+
+def hand_on(connection: Connection, picture_id: int, heir: int) -> None:
+    """Let a copy stand in for a picture, in each session that does not name that copy yet."""
+    marking_heir = select(judgements.c.session_number).where(judgements.c.picture_id == heir)
+    lacks_heir = sessions.c.image_id.is_distinct_from(heir), sessions.c.number.not_in(marking_heir)
+    copies = (
+        select(sessions.c.number, literal(heir), judgements.c.relevant, judgements.c.marked_at)
+        .join_from(judgements, sessions)
+        .where(judgements.c.picture_id == picture_id, *lacks_heir)
+    )
+    connection.execute(insert(judgements).from_select(judgements.c.keys(), copies))
+    asked_with = update(sessions).where(sessions.c.image_id == picture_id, *lacks_heir)
+    connection.execute(asked_with.values(image_id=heir))
 
 
 def marks(connection: Connection, numbers: Collection[int]) -> Sequence[Record]:

@@ -83,7 +83,7 @@ pictures = Table(
     "pictures",
     metadata,
     Column("id", Integer, primary_key=True),
-    # SHA-256 of the file it was first read from.
+    # SHA-256 of the file that its preview was made from.
     required("digest", Text),
     required("preview_digest", Text, index=True),
     # By which a resized copy finds it.
@@ -134,6 +134,14 @@ fields = Table(
     Column("name", Text, primary_key=True),
     required("value", Text),
     Index(None, "value", postgresql_using="spgist"),
+)
+
+# Places that were found to hold another picture than before, while files are still being read.
+arrivals = Table(
+    "arrivals",
+    metadata,
+    Column("place_id", ForeignKey("places.id", ondelete="CASCADE"), primary_key=True),
+    Column("former_picture_id", Integer),
 )
 
 features = Table(

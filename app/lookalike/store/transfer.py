@@ -25,7 +25,7 @@ def sessions_by_id(connection: Connection, session_ids: Collection[str]) -> dict
 
 
 def digests_of(connection: Connection, picture_ids: Collection[int]) -> dict[int, list[str]]:
-    """Every content that each picture has had, the first one first."""
+    """Every content that each picture has had, that of its preview first."""
     query = select(contents).join(pictures)
     query = query.order_by(contents.c.digest != pictures.c.digest, contents.c.digest)
     found: dict[int, list[str]] = {}

@@ -2,7 +2,8 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import batched
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from lookalike import store
+from lookalike.duplicates.turned import is_turned
 from lookalike.features import FEATURES
 from lookalike.settings import ALWAYS_ON
 from lookalike.store.database import Record
@@ -41,6 +43,10 @@ def read_pending(installation: Installation) -> bool:
     """Read some of the files that wait. Says if there were any."""
     with installation.database.read() as connection:
         places = store.places.with_status(connection, Status.PENDING, limit=_STEP)
+        # The last files that waited can vanish instead of being read.
+        is_unjudged = not places and store.moves.any_arrivals(connection)
+    if is_unjudged:
+        _record(installation, [])
     if not places:
         return False
     requests = (Request(file_path(place), installation.files.previews) for place in places)
@@ -65,24 +71,31 @@ def admit(
     same_pixels = store.pictures.by_preview(connection, preview_digests.values())
     for reading, before in arrivals:
         candidates = same_pixels.get(preview_digests[reading.digest], [])
-        if reading.digest not in known and (edited := _same_picture(reading, before, candidates)):
+        if reading.digest in known:
+            continue
+        if edited := _same_picture(reading, before, candidates):
             candidates.remove(edited)
+        if edited := edited or _turned_picture(installation, connection, reading, before):
             known[reading.digest] = edited
             store.pictures.add_contents(connection, {reading.digest: edited.id})
 
     new_rows, vectors = [], {}
     for digest, reading in readings.items():
         values = _picture_values(reading) | {"preview_digest": preview_digests[digest]}
-        picture = known.get(digest)
+        picture, named_by = known.get(digest), digest
         if picture is None:
             new_rows.append(values | {"digest": digest})
         elif picture.status == PictureStatus.DELETED:
             continue
-        else:
+        elif picture.preview_digest == values["preview_digest"]:
             store.pictures.set_values(connection, [picture.id], **values)
-        installation.files.write_preview(
-            picture.digest if picture else digest, reading.preview.jpeg
-        )
+            named_by = picture.digest
+        else:
+            # It has been turned. Without its old preview, turning it back is noticed too.
+            store.pictures.set_values(connection, [picture.id], digest=digest, **values)
+            store.vectors.drop_pictures(connection, [picture.id])
+            installation.files.preview(picture.digest).unlink(missing_ok=True)
+        installation.files.write_preview(named_by, reading.preview.jpeg)
         vectors[digest] = reading.classic
     ids = {digest: picture.id for digest, picture in known.items()}
     ids |= store.pictures.add(connection, new_rows)
@@ -100,6 +113,20 @@ def _same_picture(reading: Reading, before: int | None, candidates: list[Record]
         )
         if same_size and (picture.id == before or picture.status == PictureStatus.MISSING):
             return picture
+    return None
+
+
+def _turned_picture(
+    installation: Installation, connection: Connection, reading: Reading, before: int | None
+) -> Record | None:
+    """The picture that this file was until someone rotated it, by its tag or its pixels."""
+    if before is None:
+        return None
+    picture, preview = store.pictures.by_id(connection, [before])[before], reading.preview
+    if {picture.width, picture.height} == {preview.width, preview.height}:
+        with suppress(OSError):
+            if is_turned(preview.jpeg, installation.files.preview(picture.digest).read_bytes()):
+                return picture
     return None
 
 
@@ -137,7 +164,18 @@ def _record(
                 # A preview whose commit never happened. The file stays pending, to be decoded.
                 installation.files.preview(result.digest).unlink(missing_ok=True)
         store.places.set_values(connection, updates)
+        _follow_renames(connection, {p.id: p.picture_id for p, _ in results}, updates)
         store.pictures.settle(connection, {*ids.values(), *(p.picture_id for p, _ in results)})
+
+
+def _follow_renames(
+    connection: Connection, held: Mapping[int, int | None], updates: Sequence[Mapping[str, Any]]
+) -> None:
+    """When files are renumbered, the two ends of each move can be read far apart."""
+    changed = [row["place_id"] for row in updates if row["picture_id"] != held[row["place_id"]]]
+    store.moves.note_arrivals(connection, {key: held[key] for key in changed})
+    if not store.places.with_status(connection, Status.PENDING, limit=1):
+        store.pictures.settle(connection, store.moves.judge_arrivals(connection))
 
 
 def _failure(connection: Connection, place: Record, result: Unusable) -> dict[str, Any]:
