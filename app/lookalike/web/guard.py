@@ -11,6 +11,7 @@ from starlette.types import Message
 from lookalike.errors import ForbiddenError
 from lookalike.web import callers
 from lookalike.web.answers import API
+from lookalike.web.strictness import refuse_unknown_parameters, takes_a_form
 from lookalike.workflows.access import Caller
 from lookalike.workflows.installation import Installation
 
@@ -32,7 +33,12 @@ def open_to[F](audience: Audience) -> Callable[[F], F]:
 
 
 def api_router(tag: str) -> APIRouter:
-    return APIRouter(prefix=API, tags=[tag], route_class=GuardedRoute)
+    return APIRouter(
+        prefix=API,
+        tags=[tag],
+        route_class=GuardedRoute,
+        dependencies=[Depends(refuse_unknown_parameters)],
+    )
 
 
 class GuardedRoute(APIRoute):
@@ -44,8 +50,7 @@ class GuardedRoute(APIRoute):
 
     def get_route_handler(self) -> Handler:
         handle = super().get_route_handler()
-        body = self.body_field and getattr(self.body_field.field_info, "media_type", None)
-        limit = MAX_UPLOAD_BYTES if body == "multipart/form-data" else MAX_JSON_BYTES
+        limit = MAX_UPLOAD_BYTES if takes_a_form(self) else MAX_JSON_BYTES
 
         async def guarded(request: Request) -> Response:
             if self.audience != "anyone":

@@ -59,5 +59,5 @@ def _failures(method: str, operation: dict[str, Any]) -> set[int]:
     if "requestBody" in operation:
         statuses |= {400, 413}
     if method != "get":
-        statuses |= {409, 429} if operation["x-audience"] == "searcher" else {409}
+        statuses |= {409, 422, 429} if operation["x-audience"] == "searcher" else {409, 422}
     return statuses

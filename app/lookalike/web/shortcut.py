@@ -47,8 +47,10 @@ class SearchShortcut:
 
     def _applies_to(self, scope: Scope) -> bool:
         is_search = scope.get("path") == self._path and scope.get("method") == "POST"
+        if not is_search or scope["query_string"]:
+            return False
         # Only a reader of SQLite never waits, and so may run on the event loop.
-        if not is_search or not self._installation.database.is_sqlite:
+        if not self._installation.database.is_sqlite:
             return False
         headers = dict(reversed(scope["headers"]))
         scheme, _, key = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
