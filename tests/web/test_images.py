@@ -76,3 +76,39 @@ def test_a_file_that_now_holds_another_picture_is_not_served_as_the_old_one(inde
     assert (answer.status_code, "has changed" in answer.text) == (503, True)
     assert indexed.send("GET", f"images/{replaced}/view").content == preview
     assert indexed.send("GET", f"images/{touched}/original").status_code == 200
+
+
+@pytest.mark.both_databases
+def test_a_deleted_picture_is_restored_whole(indexed):
+    session = indexed.log_session(1, {2: True})
+    before = indexed.get("images/2"), indexed.search(image_id=1), indexed.get(f"sessions/{session}")
+    for key in (2, 3, indexed.upload(jpeg(9))["id"]):
+        indexed.call("DELETE", f"images/{key}")
+    first = indexed.get("deleted-images", limit=1)
+    rest = indexed.get("deleted-images", cursor=first["next"])
+    assert [item["path"] for item in first["items"] + rest["items"]] == [
+        "across/1.jpg",
+        "across/2.jpg",
+    ]
+    answers = [indexed.send("POST", f"deleted-images/{key}/restore") for key in (1, 13, 2, 3)]
+    assert [answer.status_code for answer in answers] == [404, 404, 202, 202]
+    indexed.work()
+    after = indexed.get("images/2"), indexed.search(image_id=1), indexed.get(f"sessions/{session}")
+    assert (after, indexed.get("deleted-images")["items"]) == (before, [])
+
+
+@pytest.mark.both_databases
+def test_an_heir_gets_the_marks_and_the_description_that_it_lacks(indexed):
+    sheet = b"path,external_id,year,maker\nacross/1.jpg,INV-2,1931,Ada\nacross/2.jpg,,1932,\n"
+    indexed.upload(sheet, path="imports/fields")
+    logged = [(1, {2: True}), (1, {2: True, 3: False}), (3, {2: True}), (2, {4: True})]
+    sessions = [indexed.log_session(*each) for each in logged]
+    for heir, status in (2, 422), (99, 404), (3, 204):
+        assert indexed.send("DELETE", "images/2", params={"heir": heir}).status_code == status
+    entry = indexed.get("catalogue/INV-2")
+    assert (entry["image"]["id"], entry["fields"]) == (3, {"year": "1932", "maker": "Ada"})
+    found = [indexed.get(f"sessions/{key}") for key in sessions]
+    assert [
+        (each["query"]["image_id"], {j["image_id"]: j["relevant"] for j in each["judgements"]})
+        for each in found
+    ] == [(1, {3: True}), (1, {3: False}), (3, {}), (3, {4: True})]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from sqlalchemy import Connection
 lazy import skimage.data
 
 from lookalike import store
+from lookalike.errors import InvalidInputError
 from lookalike.store.database import Record
 from lookalike.store.pictures import Status
 from lookalike.store.places import Status as PlaceStatus
@@ -89,12 +91,31 @@ def add_samples(installation: Installation) -> int:
     return len(_SAMPLES)
 
 
-def delete(installation: Installation, picture_id: int) -> None:
+def delete(installation: Installation, picture_id: int, heir: int | None = None) -> None:
     """Files in folders are left alone. An upload's copy is ours, and goes with the preview."""
-    originals.present(installation, picture_id)
+    if heir == picture_id:
+        raise InvalidInputError("A picture cannot be its own heir.")
     with installation.database.write() as connection:
+        originals.present(installation, picture_id)
+        if heir is not None:
+            _bequeath(connection, picture_id, originals.present(installation, heir).id)
         uploads = withdraw(connection, picture_id)
     drop_unused_files(installation, picture_id, uploads)
+
+
+def _bequeath(connection: Connection, picture_id: int, heir: int) -> None:
+    """The heir gets the marks, the fields and the external id that it lacks."""
+    store.sessions.hand_on(connection, picture_id, heir)
+    places = store.places.of_pictures(connection, [picture_id, heir])
+    home, *_ = sorted(places[heir], key=lambda place: place.external_id is None)
+    fields = store.fields.of_places(connection, [home.id, *(p.id for p in places[picture_id])])
+    store.catalogue.change_fields(connection, {home.id: {**ChainMap(*fields.values())}})
+    holder = next((place for place in places[picture_id] if place.external_id), None)
+    if holder and not home.external_id:
+        moved = {holder.id: None, home.id: holder.external_id}
+        updates = [{"place_id": key, "external_id": value} for key, value in moved.items()]
+        store.places.set_values(connection, updates)
+        store.pictures.set_values(connection, [heir])
 
 
 def withdraw(connection: Connection, picture_id: int) -> list[Record]:

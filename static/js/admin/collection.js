@@ -3,6 +3,7 @@ import { api } from "../shared/api.js";
 import { byId, el } from "../shared/dom.js";
 import { formatNumber } from "../shared/format.js";
 import { Pager, pagesOf } from "../shared/paging.js";
+import { listDeleted } from "./deleted.js";
 import { featureProgress, outOf } from "./features.js";
 import { drawFolders } from "./folders.js";
 import { patch } from "./live.js";
@@ -13,6 +14,7 @@ let failuresListed;
 
 export function open() {
   failuresListed = null;
+  listDeleted();
 }
 
 export async function refresh() {

@@ -25,9 +25,10 @@ export function groupCard({ images, size }, { onChange, reload }) {
   }
 
   async function remove(copies) {
-    if (!(await confirmRemoval(copies))) return;
+    const heir = images.find((copy) => !copies.includes(copy));
+    if (!(await confirmRemoval(copies, heir))) return;
     for (const copy of copies) {
-      await api.delete(`images/${copy.id}`);
+      await api.delete(`images/${copy.id}`, { heir: heir.id });
       drop([copy]);
     }
     onChange();

@@ -5,7 +5,7 @@ import { el } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
 import { placeList } from "./facts.js";
 
-export function confirmRemoval(copies) {
+export function confirmRemoval(copies, heir) {
   const uploads = copies.filter((copy) => copy.only_uploaded);
   const download = (copy) =>
     el("a", { href: apiUrl(`images/${copy.id}/original`), download: copy.path }, `Download ${copy.path}`);
@@ -16,7 +16,7 @@ export function confirmRemoval(copies) {
     el(
       "p",
       { class: "muted" },
-      "A removed picture leaves search results and training.",
+      `A removed picture leaves search results. Its marks and fields pass to ${heir.path}.`,
       uploads.length < copies.length && " Files in your folders stay on disk, and are not indexed again.",
     ),
     uploads.length > 0 && [

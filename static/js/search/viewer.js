@@ -155,7 +155,7 @@ async function deletePicture() {
     title: `Delete ${fileName(path)}?`,
     body:
       "It leaves the collection, search results and training. A file in one of your folders " +
-      "stays on disk, and is not indexed again.",
+      "stays on disk, and can be restored from the admin page. An uploaded one is erased.",
     confirm: "Delete",
     danger: true,
   });

@@ -51,7 +51,7 @@ export const api = {
   post: (path, body) => call("POST", apiUrl(path), body),
   put: (path, body) => call("PUT", apiUrl(path), body),
   patch: (path, body) => call("PATCH", apiUrl(path), body),
-  delete: (path) => call("DELETE", apiUrl(path)),
+  delete: (path, parameters) => call("DELETE", apiUrl(path, parameters)),
 
   /** Posts a File as the multipart field `file`. */
   upload: (path, file) => call("POST", apiUrl(path), formWith(file)),

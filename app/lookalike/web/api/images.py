@@ -13,8 +13,8 @@ from lookalike.web.answers import Answer, Image, Items, Page, image
 from lookalike.web.guard import Served, api_router, open_to
 from lookalike.web.pictures import JPEG, jpeg
 from lookalike.web.queries import Browsing
-from lookalike.web.values import Number, Text
-from lookalike.workflows import browsing, collection, originals
+from lookalike.web.values import Limit, Number, Text
+from lookalike.workflows import browsing, collection, deleted, originals
 
 router = api_router("Images")
 
@@ -70,9 +70,30 @@ def get_image(installation: Served, image_id: Number) -> ImageDetails:
 
 
 @router.delete("/images/{image_id}", status_code=204)
-def delete_image(installation: Served, image_id: Number) -> None:
+def delete_image(
+    installation: Served,
+    image_id: Number,
+    heir: Annotated[
+        Number | None, Query(description="A copy that gets the marks, fields and id that it lacks.")
+    ] = None,
+) -> None:
     """A file in an added folder stays on disk, and is not indexed again."""
-    collection.delete(installation, image_id)
+    collection.delete(installation, image_id, heir)
+
+
+@router.get("/deleted-images")
+def list_deleted_images(
+    installation: Served, limit: Limit = 100, cursor: Number = 0
+) -> Page[deleted.Deleted]:
+    """Those whose files are still in an added folder."""
+    page = deleted.page(installation, cursor, limit)
+    return Page(items=page.items, next=page.next)
+
+
+@router.post("/deleted-images/{image_id}/restore", status_code=202, response_class=Response)
+def restore_image(installation: Served, image_id: Number) -> None:
+    """It is back, with its id, fields and marks, once its file has been read again."""
+    deleted.restore(installation, image_id)
 
 
 @router.get("/images/{image_id}/thumbnail", **JPEG)
