@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lookalike.arrays import Indices, Vectors
+from lookalike.errors import InvalidInputError
 from lookalike.evaluation.ranking import nearest
 
 type Labels = NDArray[Any]
@@ -17,6 +18,13 @@ type Hits = NDArray[np.bool]
 type Scores = NDArray[np.float64]
 
 CUTOFFS = tuple(range(10, 101, 10))
+
+
+def as_labelled(space: ArrayLike, labels: ArrayLike) -> tuple[Vectors, Labels]:
+    points, categories = np.asarray(space), np.asarray(labels)
+    if points.ndim != 2 or categories.shape != (len(points),):
+        raise InvalidInputError("Give one row and one label for each picture.")
+    return points, categories
 
 
 def precision_at_cutoffs(hits: Hits) -> Scores:
@@ -31,8 +39,8 @@ def precision_at_cutoffs(hits: Hits) -> Scores:
 
 def lrml_precisions(space: Vectors, labels: Labels, queries: Indices | None = None) -> Scores:
     """Precision at 10, 20, ..., 100 for each query (all rows by default), itself left out."""
-    if queries is None:
-        queries = np.arange(len(space))
+    space, labels = as_labelled(space, labels)
+    queries = np.arange(len(space)) if queries is None else np.asarray(queries)
     results = nearest(space, queries, CUTOFFS[-1])
     return precision_at_cutoffs(labels[results] == labels[queries, None])
 

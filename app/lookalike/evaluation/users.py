@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from lookalike.arrays import Indices, Vectors
-from lookalike.evaluation.measures import Labels
+from lookalike.evaluation.measures import Labels, as_labelled
 from lookalike.evaluation.ranking import nearest
 from lookalike.learning.sessions import Session
 
@@ -23,6 +23,7 @@ def simulate_sessions(
     Each mark is flipped with probability `noise`. With equally seeded generators, a shorter log
     is the start of a longer one, and a noisier log has the same queries.
     """
+    space, labels = as_labelled(space, labels)
     draws = rng.random((count, 1 + MARKS_PER_SESSION))
     queries = (draws[:, 0] * len(space)).astype(np.int64)
     shown = nearest(space, queries, MARKS_PER_SESSION)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lookalike.arrays import Indices, Vectors
 from lookalike.errors import InvalidInputError
@@ -58,15 +58,28 @@ class Learner(BaseEstimator, ABC):  # type: ignore[misc]
         if not np.isfinite(metric.transform(probes(features))).all():
             raise InvalidInputError(f"{type(self).__name__} found no finite metric for this data.")
         self.metric_ = metric
+        self._widths = {name: rows.shape[1] for name, rows in features.items()}
+        self._check_columns(X, reset=True)
         return self
 
     def transform(self, X: FeaturesLike) -> Vectors:
         """Map pictures, seen or not, to the space where Euclidean distance is the metric."""
         check_is_fitted(self)
-        return self.metric_.transform(as_features(X))
+        features = as_features(X)
+        for name, width in self._widths.items():
+            is_needed = name in features or name in self.metric_.features
+            if is_needed and (name not in features or features[name].shape[1] != width):
+                raise InvalidInputError(f"{name} must be given as in fit, with {width} columns.")
+        self._check_columns(X, reset=False)
+        return self.metric_.transform(features)
 
     def fit_transform(self, X: FeaturesLike, sessions: Sequence[Session] = ()) -> Vectors:
         return self.fit(X, sessions).transform(X)
+
+    def _check_columns(self, X: FeaturesLike, *, reset: bool) -> None:
+        """A data frame's columns must keep their names and order."""
+        if not isinstance(X, Mapping):
+            validate_data(self, X, reset=reset, skip_check_array=True)
 
     @abstractmethod
     def learn(self, features: Features, marks: Marks) -> Metric:

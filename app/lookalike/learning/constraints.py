@@ -5,7 +5,7 @@ dissimilar pair. Pairs are never listed: their sums follow from each session's c
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Self
@@ -37,7 +37,13 @@ class Marks:
     weights: NDArray[np.float64]
 
     @classmethod
-    def from_sessions(cls, sessions: Sequence[Session], pictures: int) -> Self:
+    def from_sessions(cls, sessions: Iterable[Session], pictures: int) -> Self:
+        sessions = list(sessions)
+        if not all(isinstance(session, Session) for session in sessions):
+            raise InvalidInputError(
+                "Learners take a list of Session, not labels. "
+                "lookalike.evaluation.users.simulate_sessions makes one from labels."
+            )
         relevant = [{*s.relevant, s.query} - {None} for s in sessions]
         irrelevant = [set(s.irrelevant) - rows for s, rows in zip(sessions, relevant, strict=True)]
         return cls(

@@ -35,6 +35,8 @@ class Geodesic:
 
     def factor(self, t: float) -> Matrix:
         """U such that A = U U' is the weighted geometric mean. At t = 0.5, A S A = D."""
+        if not 0 <= t <= 1:
+            raise InvalidInputError("t must be from 0 to 1.")
         factor: Matrix = self.directions * self.values ** (t / 2)
         return factor
 
