@@ -1,9 +1,12 @@
+import hashlib
+
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from lookalike.cli import app
 from lookalike.errors import NotFoundError
+from tests.support.pictures import jpeg
 
 
 @pytest.fixture
@@ -22,12 +25,14 @@ def test_fields_go_in_and_out(lookalike, tmp_path):
         "Fields: title.",
     ]
     lookalike("export fields out.csv")
-    assert '"across/0.jpg",,1,96,64,,,"Café"' in (tmp_path / "out.csv").read_text()
+    digest = hashlib.sha256(jpeg(0)).hexdigest()
+    assert f'"across/0.jpg",,1,96,64,,,"{digest}","Café"' in (tmp_path / "out.csv").read_text()
 
 
-def test_feedback_goes_out_and_in(lookalike, indexed):
+def test_feedback_goes_out_and_in(lookalike, indexed, tmp_path):
     indexed.simulate_sessions(2)
     lookalike("export feedback log.jsonl")
+    assert lookalike("export feedback -") == (tmp_path / "log.jsonl").read_text()
     assert "0 sessions added, 0 updated, 2 unchanged" in lookalike("import feedback log.jsonl")
 
 

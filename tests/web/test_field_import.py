@@ -108,3 +108,26 @@ def test_an_export_stays_text_and_reads_back_unchanged(indexed):
     report = indexed.upload(whole, path="imports/fields")
     assert (report["matched"], report["problems"]) == (13, [])
     assert fields_by_path(indexed) == {"-x.jpg": values}
+
+
+def test_an_exported_sheet_finds_its_way_back_among_folders_with_the_same_names(service, tmp_path):
+    for seed, path in enumerate(["boxA/1.jpg", "boxB/1.jpg", "boxB/ends in a space "]):
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_bytes(jpeg(seed))
+    for box in ("boxA", "boxB"):
+        service.add_folder(tmp_path / box)
+    assert send_sheet(service, "path,external_id\nZ:\\Scans\\boxB\\1.jpg,B1\n").json()["matched"]
+    service.call("PATCH", "catalogue/B1", json={"fields": {"code": " 007\r\n"}})
+
+    sheet = service.send("GET", "exports/fields").content.decode("utf-8-sig")
+    header, *rows = csv.reader(io.StringIO(sheet, newline=""))
+    at = header.index("picture.id")
+    csv.writer(text := io.StringIO()).writerows(
+        [[*header, "number"], *([*row, row[at]] for row in rows)]
+    )
+    assert send_sheet(service, text.getvalue()).json()["matched"] == 3
+    assert [service.get(f"images/{key}")["places"][0]["fields"] for key in (1, 2, 3)] == [
+        {"number": "1"},
+        {"number": "2", "code": " 007\r\n"},
+        {"number": "3"},
+    ]

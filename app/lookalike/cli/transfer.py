@@ -1,5 +1,6 @@
 """`lookalike import` and `lookalike export`."""
 
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -17,7 +18,9 @@ imports = Typer(name="import", help="Take in fields or feedback.", no_args_is_he
 exports = Typer(name="export", help="Write out fields, feedback or arrays.", no_args_is_help=True)
 
 Source = Annotated[Path, Argument(exists=True, dir_okay=False, help="The file to read.")]
-Target = Annotated[Path, Argument(dir_okay=False, help="The file to write.")]
+Target = Annotated[
+    Path, Argument(dir_okay=False, help="The file to write, or - for standard output.")
+]
 Version = Annotated[
     int | None, Option(min=1, max=2**31 - 1, help="A metric version other than the active one.")
 ]
@@ -92,12 +95,16 @@ def _opened(file: Path) -> BinaryIO:
 
 def _write(target: Path, export: Callable[[Installation], Iterable[bytes]]) -> None:
     """An export that is cut short leaves an earlier file as it was."""
+    if target == Path("-"):
+        with Installation.existing(load_settings()) as installation:
+            sys.stdout.buffer.writelines(export(installation))
+        return
     if target.exists() and not target.is_file():
         raise InvalidInputError(f"Cannot write {target}: it is not a file.")
     target = target.resolve()
     try:
         with (
-            Installation(load_settings()) as installation,
+            Installation.existing(load_settings()) as installation,
             TemporaryDirectory(prefix=".lookalike-", dir=target.parent) as scratch,
         ):
             with (partial := Path(scratch, target.name)).open("wb") as file:

@@ -3,11 +3,11 @@
 from typing import Self
 
 from lookalike import store
-from lookalike.errors import UnavailableError
+from lookalike.errors import NotFoundError, UnavailableError
 from lookalike.features import FEATURES
 from lookalike.settings import ALWAYS_ON, Settings
 from lookalike.store.database import Database, sqlite_url
-from lookalike.store.files import DataDirectory
+from lookalike.store.files import DATABASE_NAME, DataDirectory
 from lookalike.store.migrate import migrate
 from lookalike.workflows.dask_pool import DaskPool
 from lookalike.workflows.extraction import Extractors
@@ -36,6 +36,16 @@ class Installation:
         self.snapshots = Snapshots(self.database, self.files)
         self.spaces = Spaces(self.database, self.snapshots)
         self._download_noted = 0.0
+
+    @classmethod
+    def existing(cls, settings: Settings) -> Self:
+        """For what only reads: in the wrong folder, a new and empty one would hide the mistake."""
+        if not (settings.data_dir / ("" if settings.database_url else DATABASE_NAME)).exists():
+            raise NotFoundError(
+                f"There is no collection in {settings.data_dir}. "
+                "Set LOOKALIKE_DATA_DIR to where it is, or ingest a folder first."
+            )
+        return cls(settings)
 
     @property
     def indexing_pool(self) -> Pool:

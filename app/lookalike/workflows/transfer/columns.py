@@ -7,7 +7,10 @@ from lookalike.errors import InvalidInputError
 
 PATH, EXTERNAL_ID = "path", "external_id"
 # Named so that no catalogue's own "id", "width" or "caption" is taken for one of them.
-FACTS = ("picture.id", "picture.width", "picture.height", "picture.taken_at", "picture.caption")
+SHA256 = "picture.sha256"
+FACTS = (
+    "picture.id", "picture.width", "picture.height", "picture.taken_at", "picture.caption", SHA256,
+)  # fmt: skip
 
 MAX_FIELDS = 200
 MAX_NAME = 200

@@ -1,6 +1,7 @@
 """Importing catalogue fields from a sheet."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import batched
 from typing import BinaryIO, Literal
@@ -8,6 +9,7 @@ from typing import BinaryIO, Literal
 from lookalike import store
 from lookalike.store.catalogue import Changes
 from lookalike.workflows.installation import Installation
+from lookalike.workflows.transfer.columns import as_cell, from_cell
 from lookalike.workflows.transfer.matching import MOST_MATCHES, Place, Places
 from lookalike.workflows.transfer.sheet import Row, Sheet
 
@@ -54,8 +56,10 @@ def import_fields(
     causes: Counter[Cause] = Counter()
     for batch in batched(sheet, _BATCH, strict=False):
         plan = _Plan()
+        with installation.database.read() as connection:
+            picture_ids = store.transfer.ids_of(connection, {row.sha256 for row in batch})
         for row in batch:
-            if problem := matcher.add(row, plan):
+            if problem := matcher.add(row, picture_ids.get(row.sha256), plan):
                 causes[problem.cause] += 1
                 if len(problems) < _MOST_LISTED:
                     problems.append(problem)
@@ -79,9 +83,13 @@ class _Matcher:
         self._sheet, self._places = sheet, places
         self._line_of: dict[int, int] = {}
 
-    def add(self, row: Row, plan: _Plan) -> RowProblem | None:
+    def add(self, row: Row, picture_id: int | None, plan: _Plan) -> RowProblem | None:
         holder = self._places.by_external_id.get(row.external_id)
         found = self._candidates(row, holder)
+        # Two added folders can have the same path, so an exported sheet also says what it means.
+        if picture_id and len(found) != 1 and not self._sheet.by_external_id:
+            own = self._places.of_picture(picture_id)
+            found = [place for place in own if place in found] or own or found
         if trouble := self._trouble(row, found, holder):
             return RowProblem(row.line, row.key, *trouble)
         if row.external_id and not holder:
@@ -132,5 +140,12 @@ def _apply(installation: Installation, plan: _Plan) -> None:
             given = set(new_ids.values())
             renamed = [key for key in current if any(p.id in given for p in current[key])]
             store.pictures.set_values(connection, renamed)
-        changes = {key: values for key, values in plan.fields.items() if key in alive}
+        present = store.fields.of_places(connection, plan.fields.keys() & alive)
+        changes = {key: _differing(plan.fields[key], present[key]) for key in present}
         store.catalogue.change_fields(connection, changes)
+
+
+def _differing(cells: Changes, present: Mapping[str, str]) -> Changes:
+    """Cells are tidied as they are read, which is no reason to rewrite what the API has set."""
+    kept = {name: from_cell(as_cell(value)) or None for name, value in present.items()}
+    return {name: cell for name, cell in cells.items() if cell != kept.get(name)}

@@ -53,4 +53,10 @@ def _rows(
         facts = picture.id, picture.width, picture.height, picture.taken_at, picture.caption
         own = places[picture.id]
         for place in [each for each in own if each.external_id or fields[each.id]] or own[:1]:
-            yield place.path, place.external_id, *facts, *map(fields[place.id].get, names)
+            yield (
+                place.path,
+                place.external_id,
+                *facts,
+                picture.digest,
+                *map(fields[place.id].get, names),
+            )

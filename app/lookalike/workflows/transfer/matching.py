@@ -52,15 +52,22 @@ class Places:
     def _mounted_elsewhere(self, path: str) -> list[Place]:
         """Those whose path within their folder is the longest ending of this one."""
         parts = path.casefold().split("/")
-        endings = ("/".join(parts[start:]) for start in range(len(parts)))
-        return next(filter(None, map(self._by_path.get, endings)), [])
+        endings = ["/".join(parts[start:]) for start in range(len(parts))]
+        found: list[Place] = next(filter(None, map(self._by_path.get, endings)), [])
+        # Among several, the names of their added folders may decide.
+        closest = next(filter(None, map(self._endings.find, endings)), []) if found[1:] else []
+        return [place for place in closest if place in found] or found
+
+    def of_picture(self, picture_id: int) -> list[Place]:
+        return self._by_picture.get(picture_id, [])
+
+    @cached_property
+    def _by_picture(self) -> dict[int, list[Place]]:
+        return _grouped(self._all, lambda place: place.picture_id)
 
     @cached_property
     def _by_path(self) -> dict[str, list[Place]]:
-        found: dict[str, list[Place]] = {}
-        for place in self._all:
-            found.setdefault(_plain(place.path).casefold(), []).append(place)
-        return found
+        return _grouped(self._all, lambda place: _plain(place.path).casefold())
 
     @cached_property
     def _endings(self) -> _Endings:
@@ -85,6 +92,13 @@ class _Endings:
         # "0" is the character after the slash that closes every ending.
         end = bisect_left(self._sorted, (f"{ending[:-1]}0",))
         return [place for _, place in self._sorted[start : min(end, start + MOST_MATCHES + 1)]]
+
+
+def _grouped[K](places: Iterable[Place], key: Callable[[Place], K]) -> dict[K, list[Place]]:
+    groups: dict[K, list[Place]] = {}
+    for place in places:
+        groups.setdefault(key(place), []).append(place)
+    return groups
 
 
 def _plain(path: str) -> str:

@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 from lookalike.errors import InvalidInputError
 from lookalike.workflows.transfer import columns
-from lookalike.workflows.transfer.columns import EXTERNAL_ID, FACTS, PATH
+from lookalike.workflows.transfer.columns import EXTERNAL_ID, FACTS, PATH, SHA256
 from lookalike.workflows.transfer.text import LineError, lines_of
 
 # The usual names of the column that says which picture a row is about, best first.
@@ -34,6 +34,7 @@ class Row:
     line: int
     key: str
     external_id: str
+    sha256: str
     fields: dict[str, str | None]
     """None for an empty cell."""
 
@@ -51,6 +52,7 @@ class Sheet:
         plain = [_plain(name) for name in self._names]
         self._key = next(plain.index(name) for name in wanted if name in plain)
         self._external_id = plain.index("externalid") if "externalid" in plain else None
+        self._sha256 = plain.index(SHA256) if SHA256 in plain else None
         self.key = self._names[self._key]
         self.has_paths = plain[self._key] in _PATH_NAMES
         self.by_external_id = self._key == self._external_id
@@ -80,7 +82,8 @@ class Sheet:
             if len(external_id) > columns.MAX_NAME:
                 raise LineError(line, f"an external id takes up to {columns.MAX_NAME} characters")
             fields = {name: cells[at] or None for at, name in self._fields.items()}
-            yield Row(line, cells[self._key], external_id, fields)
+            sha256 = "" if self._sha256 is None else cells[self._sha256]
+            yield Row(line, cells[self._key], external_id, sha256, fields)
 
     def _find_header(self, wanted: tuple[str, ...], key: str | None) -> tuple[int, str, list[str]]:
         """The delimiter is the one that sets the key column's name apart."""
