@@ -118,3 +118,11 @@ def test_the_next_sync_brings_back_an_upload_that_was_lost_from_the_disk(service
         assert service.get("status").items() >= {"images": 0, "pending": 0}.items()
     assert put(service, "a", jpeg(1)).json() == before
     assert service.send("GET", "images/1/original").content == jpeg(1)
+
+
+def test_a_filter_takes_values_as_they_were_written(service):
+    put(service, "a", jpeg(1))
+    put(service, "b", jpeg(2), fields := {"stock": 4, "new": True})
+    assert service.search(image_id=1, filter={"fields": fields}) == [2]
+    body = {"image_id": 1, "filter": {"taken_from": "1931"}}
+    assert "YYYY-MM-DD" in service.send("POST", "search", json=body).json()["detail"]

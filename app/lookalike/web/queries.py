@@ -1,12 +1,11 @@
 """What a request searches for, and how it narrows the collection."""
 
-from datetime import date
 from typing import Annotated, Any, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
 from lookalike.store.filters import EVERYTHING, Filter, Orientation
-from lookalike.web.values import Body, Id, Limit, Name, Number, Text
+from lookalike.web.values import Body, Day, FieldValue, Id, Limit, Name, Number, Text
 from lookalike.workflows import catalogue, search
 from lookalike.workflows.feedback import MAX_MARKS
 from lookalike.workflows.installation import Installation
@@ -42,8 +41,8 @@ class Query(Body):
 class _Conditions(Body):
     folder: Text | None = None
     """A path as results show it. Subfolders are included."""
-    taken_from: date | None = None
-    taken_to: date | None = None
+    taken_from: Day | None = None
+    taken_to: Day | None = None
     orientation: Orientation | None = None
     min_side: Number | None = None
     """The least length of the longer side, in pixels."""
@@ -58,7 +57,7 @@ class _Conditions(Body):
 
 
 class PictureFilter(_Conditions):
-    fields: Annotated[dict[Name, Text], Field(max_length=_MAX_FIELDS)] = {}
+    fields: Annotated[dict[Name, FieldValue], Field(max_length=_MAX_FIELDS)] = {}
     """Catalogue fields and the values that they must have."""
 
     def as_filter(self) -> Filter:

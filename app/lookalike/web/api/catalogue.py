@@ -1,6 +1,5 @@
 """Pictures under the caller's own ids."""
 
-import json
 from typing import Annotated
 
 from fastapi import Form, Response, UploadFile
@@ -14,7 +13,7 @@ from pydantic import (
 
 from lookalike.web.answers import Answer, Image, Items, image
 from lookalike.web.guard import Served, api_router, open_to
-from lookalike.web.values import Body, Limit, Name, Text
+from lookalike.web.values import Body, Limit, Name, Text, scalar_as_text
 from lookalike.workflows import catalogue
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.transfer import columns
@@ -31,16 +30,12 @@ def _field_name(name: str) -> str:
     return columns.checked_name(columns.tidy(name))
 
 
-def _scalar_as_text(value: object) -> object:
-    return json.dumps(value) if isinstance(value, int | float) else value
-
-
 Fields = Annotated[
     dict[
         Annotated[Name, AfterValidator(_field_name)],
         Annotated[
             _Value | None,
-            BeforeValidator(_scalar_as_text, json_schema_input_type=str | float | bool | None),
+            BeforeValidator(scalar_as_text, json_schema_input_type=str | float | bool | None),
             AfterValidator(lambda text: text or None),
         ],
     ],
