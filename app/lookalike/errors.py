@@ -31,3 +31,11 @@ class ConflictError(LookalikeError):
 
 class UnavailableError(LookalikeError):
     """A model, a drive or an optional library is out of reach."""
+
+
+class MissingExtraError(UnavailableError):
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(
+            f"{what} needs the {extra} extra. In Lookalike's clone, run: "
+            f".venv/bin/pip install -c constraints.txt -e '.[{extra}]'"
+        )

@@ -75,11 +75,12 @@ def test_train_needs_no_server(indexed):
         (["ingest", "no such folder"], {}, "No such file"),
         (["search", "no such.jpg"], {}, "No such file"),
         (["search", "--text=a harbour"], {}, "siglip2"),
+        (["backup", "unused"], {"data_dir": "no such folder"}, "no collection"),
         (["train"], {"features": "clasic"}, "LOOKALIKE_FEATURES"),
     ],
 )
-def test_a_mistake_gets_one_clear_line(tmp_path, arguments, settings, words):
-    done = run(*arguments, data_dir=tmp_path, **settings)
+def test_a_mistake_gets_one_clear_line(service, arguments, settings, words):
+    done = run(*arguments, **{"data_dir": service.installation.files.root} | settings)
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
     assert words in line

@@ -72,7 +72,7 @@ def test_a_rejected_run_is_marked_with_its_reason(folder):
 def test_a_learner_that_cannot_run_costs_no_other_its_result(folder, protocol, monkeypatch):
     monkeypatch.setitem(sys.modules, "scs", None)
     output = run(folder, "--learners=lrml-sdp,rca", "--protocol", protocol).stdout
-    assert "lookalike[sdp]" in output
+    assert "sdp extra" in output
     assert re.search(r"rca +\d", output)
 
 
@@ -109,7 +109,7 @@ def test_the_report_stands_alone_and_keeps_names_as_text(folder, tmp_path, proto
 
 def test_a_report_without_its_extra_fails_before_the_work(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(UnavailableError, match=r"lookalike\[report\]"):
+    with pytest.raises(UnavailableError, match="report extra"):
         run(tmp_path, "--report", tmp_path / "report.html")
 
 

@@ -32,5 +32,5 @@ def test_a_programme_that_would_run_for_hours_is_refused():
 
 def test_a_missing_solver_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "scs", None)
-    with pytest.raises(UnavailableError, match=r"lookalike\[sdp\]"):
+    with pytest.raises(UnavailableError, match="sdp extra"):
         LRMLSDP().fit(X, SESSIONS)

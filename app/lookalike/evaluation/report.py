@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 from jinja2 import Template
 
-from lookalike.errors import UnavailableError
+from lookalike.errors import MissingExtraError
 from lookalike.evaluation.results import Evaluation
 from lookalike.evaluation.tables import describe, tables
 lazy from lookalike.evaluation.plots import figures
@@ -15,7 +15,7 @@ lazy from lookalike.evaluation.plots import figures
 
 def require_plots() -> None:
     if not find_spec("matplotlib"):
-        raise UnavailableError("A report needs the report extra: install lookalike[report].")
+        raise MissingExtraError("A report", "report")
 
 
 def render_report(evaluation: Evaluation) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from lookalike.errors import InvalidInputError, TooLargeError, UnavailableError
+from lookalike.errors import InvalidInputError, MissingExtraError, TooLargeError
 from lookalike.learning.constraints import Matrix
 from lookalike.learning.lrml import LRML
 
@@ -29,7 +29,7 @@ def solve_programme(cost: Matrix, tolerance: float = 1e-4) -> Matrix:
     try:
         import scs
     except ImportError as error:
-        raise UnavailableError("lrml-sdp needs the sdp extra: install lookalike[sdp].") from error
+        raise MissingExtraError("lrml-sdp", "sdp") from error
 
     size = len(cost)
     if size > MOST_DIMENSIONS:

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, Row, Select, create_engine, event, make_
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 
-from lookalike.errors import InvalidInputError, UnavailableError
+from lookalike.errors import InvalidInputError, MissingExtraError, UnavailableError
 
 type Record = Row[*tuple[Any, ...]]
 type Query = Select[*tuple[Any, ...]]
@@ -52,7 +52,7 @@ class Database:
                     url, connect_args={"connect_timeout": 5}, pool_size=10, pool_pre_ping=True
                 )
             except ImportError as error:
-                raise UnavailableError("PostgreSQL needs the `postgres` extra.") from error
+                raise MissingExtraError("PostgreSQL", "postgres") from error
             self._begin = f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
         else:
             raise InvalidInputError("The database URL must name SQLite or PostgreSQL.")

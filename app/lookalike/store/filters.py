@@ -31,6 +31,8 @@ class Filter:
     fields: tuple[tuple[str, str], ...] = ()
     q: str | None = None
     cluster: int | None = None
+    folder_id: int | None = None
+    """Of an added folder."""
 
 
 EVERYTHING = Filter()
@@ -90,6 +92,8 @@ def _conditions(connection: Connection, wanted: Filter) -> Conditions:
 def _place_conditions(connection: Connection, wanted: Filter) -> Conditions:
     """No subquery refers to the row outside it, so each runs once and not for every picture."""
     described = select(fields.c.place_id)
+    if wanted.folder_id is not None:
+        yield places.c.folder_id == wanted.folder_id
     if prefix := folder_prefix(wanted.folder):
         yield is_under(connection, places.c.path, prefix)
     for name, value in wanted.fields:

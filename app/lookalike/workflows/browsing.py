@@ -81,6 +81,22 @@ def page(installation: Installation, wanted: Filter, after: int, limit: int) -> 
     return Page(items, ids[limit - 1] if len(ids) > limit else None)
 
 
+def within(installation: Installation, folder: str) -> Filter:
+    """For a path as results show it, or else for one on this machine."""
+    on_disk = Path(folder).expanduser().resolve()
+    meanings = [] if Path(folder).is_absolute() else [Filter(folder)]
+    with installation.database.read() as connection:
+        meanings += [
+            Filter(on_disk.relative_to(root).as_posix(), folder_id=added.id)
+            for added in store.folders.added(connection)
+            if on_disk.is_relative_to(root := store.folders.root(added))
+        ]
+        for wanted in meanings:
+            if store.filters.page(connection, wanted, after=0, limit=1):
+                return wanted
+    raise NotFoundError(f"The collection has no pictures in {as_text(folder)}.")
+
+
 def details(installation: Installation, picture_id: int) -> Details:
     picture = originals.present(installation, picture_id)
     with installation.database.read() as connection:

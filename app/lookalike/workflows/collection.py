@@ -109,7 +109,8 @@ def _bequeath(connection: Connection, picture_id: int, heir: int) -> None:
     places = store.places.of_pictures(connection, [picture_id, heir])
     home, *_ = sorted(places[heir], key=lambda place: place.external_id is None)
     fields = store.fields.of_places(connection, [home.id, *(p.id for p in places[picture_id])])
-    store.catalogue.change_fields(connection, {home.id: {**ChainMap(*fields.values())}})
+    merged = dict(ChainMap(*fields.values()))
+    store.catalogue.change_fields(connection, {home.id: merged})
     holder = next((place for place in places[picture_id] if place.external_id), None)
     if holder and not home.external_id:
         moved = {holder.id: None, home.id: holder.external_id}

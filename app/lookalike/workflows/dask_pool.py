@@ -7,7 +7,7 @@ from typing import override
 
 lazy from distributed import Client, KilledWorker
 
-from lookalike.errors import UnavailableError
+from lookalike.errors import MissingExtraError
 from lookalike.workflows.pool import PATIENCE_SECONDS, Crash, Pool
 
 
@@ -16,7 +16,7 @@ class DaskPool(Pool):
 
     def __init__(self, address: str) -> None:
         if not find_spec("distributed"):
-            raise UnavailableError("LOOKALIKE_CLUSTER needs the `cluster` extra.")
+            raise MissingExtraError("LOOKALIKE_CLUSTER", "cluster")
         super().__init__()
         self._address = address
         self._client: Client | None = None
