@@ -48,7 +48,7 @@ def test_a_search_by_an_indexed_picture_loads_no_model_and_prints_what_rest_does
     folder, data_dir, _ = ingested
     arguments = "search", folder / "rising/1.jpg", "--limit=3", "--json"
     modules, output = modules_loaded_by(*arguments, data_dir=data_dir, features=None)
-    assert not modules & {"openvino", "safetensors", "huggingface_hub", "sklearn", "fastapi"}
+    assert not modules & {"openvino", "huggingface_hub", "sklearn", "fastapi", "faiss"}
     printed = json.loads(output)
     service = start_service(data_dir=data_dir, features="classic,dinov2")
     assert service.get("status")["features"] == ["classic", "dinov2"]

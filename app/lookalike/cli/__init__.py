@@ -1,5 +1,7 @@
 """The command line. Each command imports its work lazily, so that help is instant."""
 
+import atexit
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -57,6 +59,8 @@ def main() -> None:
     start_logging(logging.WARNING)
     # For the process that clears up after a stopped worker, and would call its job a leak.
     sys.warnoptions.append("ignore:resource_tracker:UserWarning")
+    # Collecting the libraries' objects at exit would take a fifth of a short command's time.
+    atexit.register(gc.freeze)
     try:
         app()
     except LookalikeError as error:

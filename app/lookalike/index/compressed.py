@@ -15,6 +15,9 @@ from lookalike.arrays import Indices, Vectors
 from lookalike.index.exact import NO_IDS, NOTHING, ExactIndex, Found, first, rows_among
 from lookalike.index.labels import Labels
 
+# A dataclass evaluates its annotations, but not an alias, so small collections never load faiss.
+type _Index = faiss.Index
+
 FIRST_DEPTH = 20
 # A filter that leaves no more than this is searched exactly.
 FEW = 2000
@@ -61,7 +64,7 @@ _plain_parameters = lru_cache(64)(_parameters)
 class CompressedIndex:
     """Immutable: faiss cannot add to a mapped index, or to one that is being searched."""
 
-    index: faiss.Index
+    index: _Index
     ids: Indices
     """Ascending, one for each row."""
     centre: Vectors
