@@ -9,6 +9,7 @@ from lookalike import store
 from lookalike.features import FEATURES
 from lookalike.workflows import filling, ingest, rescanning
 from lookalike.workflows.features import take_out_of_service
+from lookalike.workflows.status import backlog
 from tests.support.pictures import jpeg, write_collection
 
 
@@ -103,3 +104,20 @@ def test_a_model_that_is_off_is_neither_mentioned_nor_fetched(start_service, mon
     assert service.get("status")["notices"] == []
     monkeypatch.setattr(service.installation.extractors, "load", pytest.fail)
     filling.retry_unavailable(service.installation)
+
+
+def test_an_upload_enters_with_all_its_vectors(start_service, folder, monkeypatch):
+    """Or the worker, woken by the commit, would compute them a second time."""
+    service = start_service(features="lbp")
+    service.add_folder(folder)
+    extractors, pending = service.installation.extractors, []
+    describe = extractors.describe
+
+    def watched(*arguments):
+        pending.append(backlog(service.installation).total)
+        return describe(*arguments)
+
+    monkeypatch.setattr(extractors, "describe", watched)
+    [key] = {service.upload(jpeg(9))["id"] for _ in range(2)}
+    assert (pending, service.get("status")["pending"]) == ([0], 0)
+    assert key in service.search(image_id=1)

@@ -5,7 +5,6 @@ An entry is a place that has an external id, so two entries can share one pictur
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import BinaryIO
 
 from sqlalchemy import Connection
@@ -16,9 +15,8 @@ from lookalike.store.catalogue import Changes
 from lookalike.store.database import Record
 from lookalike.workflows import collection
 from lookalike.workflows.browsing import Picture, summaries
-from lookalike.workflows.filling import fill_now
 from lookalike.workflows.installation import Installation
-from lookalike.workflows.reading import Reading, file_digest
+from lookalike.workflows.reading import file_digest
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,8 @@ def put(
                 if fields is not None:
                     store.catalogue.replace_fields(connection, place.id, fields)
                 return False
-        reading = collection.read_or_raise(installation, path)
-        return _put_new_content(installation, external_id, path, reading, name, fields)
+        received = collection.prepare(installation, path)
+        return _put_new_content(installation, external_id, received, name, fields)
 
 
 def change_fields(installation: Installation, external_id: str, changes: Changes) -> None:
@@ -95,8 +93,7 @@ def _holds(
 def _put_new_content(
     installation: Installation,
     external_id: str,
-    path: Path,
-    reading: Reading,
+    received: collection.Received,
     name: str,
     fields: Changes | None,
 ) -> bool:
@@ -108,8 +105,8 @@ def _put_new_content(
                 fields = store.fields.of_places(connection, [before.id])[before.id]
             # First, so that a file whose metadata alone was rewritten stays the same picture.
             _release(connection, before)
-        key = collection.keep(installation, connection, path, reading)
-        place = collection.upload_place(reading, key, name)
+        key = collection.keep(installation, connection, received)
+        place = collection.upload_place(received.reading, key, name)
         store.places.add(connection, [place | {"external_id": external_id}])
         store.pictures.settle(connection, [key])
         store.catalogue.replace_fields(
@@ -117,7 +114,6 @@ def _put_new_content(
         )
     if before and before.folder_id is None:
         collection.drop_unused_files(installation, before.picture_id, [before])
-    fill_now(installation, key, reading.preview.jpeg)
     return is_new
 
 

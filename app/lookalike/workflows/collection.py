@@ -3,8 +3,8 @@
 import os
 import re
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,12 +12,14 @@ from sqlalchemy import Connection
 lazy import skimage.data
 
 from lookalike import store
+from lookalike.arrays import Vectors
 from lookalike.errors import InvalidInputError
+from lookalike.features import FEATURES
 from lookalike.store.database import Record
 from lookalike.store.pictures import Status
 from lookalike.store.places import Status as PlaceStatus
 from lookalike.workflows import originals
-from lookalike.workflows.filling import fill_now
+from lookalike.workflows.filling import vectors_ahead
 from lookalike.workflows.ingest import admit
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.reading import Reading, Request, Unusable, blame_crash, read
@@ -30,28 +32,32 @@ _SAMPLES = (
 )  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Received:
+    path: Path
+    reading: Reading
+    vectors: dict[str, Vectors]
+
+
 def upload(installation: Installation, file: BinaryIO, name: str) -> tuple[int, bool]:
     """The picture's id, searchable on return, and whether it is new to the collection."""
-    with (
-        received(installation, file) as (path, reading),
-        installation.database.write() as connection,
-    ):
-        known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
-        is_new = known is None or known.status != Status.PRESENT
-        picture_id = keep(installation, connection, path, reading)
-        places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
-        if not any(place.folder_id is None for place in places):
-            store.places.add(connection, [upload_place(reading, picture_id, name)])
-        store.pictures.settle(connection, [picture_id])
-    fill_now(installation, picture_id, reading.preview.jpeg)
-    return picture_id, is_new
-
-
-@contextmanager
-def received(installation: Installation, file: BinaryIO) -> Iterator[tuple[Path, Reading]]:
-    """A scratch copy of an upload, read as any file of a folder is."""
     with installation.files.receive(file) as path:
-        yield path, read_or_raise(installation, path)
+        received = prepare(installation, path)
+        digest = received.reading.digest
+        with installation.database.write() as connection:
+            known = store.pictures.by_content(connection, [digest]).get(digest)
+            picture_id = keep(installation, connection, received)
+            places = store.places.of_pictures(connection, [picture_id]).get(picture_id, [])
+            if not any(place.folder_id is None for place in places):
+                store.places.add(connection, [upload_place(received.reading, picture_id, name)])
+            store.pictures.settle(connection, [picture_id])
+    return picture_id, known is None or known.status != Status.PRESENT
+
+
+def prepare(installation: Installation, path: Path) -> Received:
+    """The slow part of an upload, which must not keep other writers waiting."""
+    reading = read_or_raise(installation, path)
+    return Received(path, reading, vectors_ahead(installation, reading))
 
 
 def read_or_raise(installation: Installation, path: Path) -> Reading:
@@ -62,13 +68,17 @@ def read_or_raise(installation: Installation, path: Path) -> Reading:
     return result
 
 
-def keep(installation: Installation, connection: Connection, path: Path, reading: Reading) -> int:
+def keep(installation: Installation, connection: Connection, received: Received) -> int:
     """Store a received file and admit its picture. Uploading a deleted one brings it back."""
+    reading = received.reading
     known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
     if known and known.status == Status.DELETED:
         store.pictures.set_values(connection, [known.id], status=Status.MISSING)
-    installation.files.keep_upload(path, reading.digest)
-    return admit(installation, connection, [(reading, None)])[reading.digest]
+    installation.files.keep_upload(received.path, reading.digest)
+    picture_id = admit(installation, connection, [(reading, None)])[reading.digest]
+    for name, vector in received.vectors.items():
+        store.vectors.save(connection, name, FEATURES[name].version, {picture_id: vector})
+    return picture_id
 
 
 def file_name(name: str) -> str:

@@ -10,6 +10,7 @@ from lookalike import store
 from lookalike.arrays import Vectors
 from lookalike.errors import UnavailableError
 from lookalike.features import FEATURES
+from lookalike.settings import ALWAYS_ON
 from lookalike.store.database import Record
 from lookalike.store.pictures import Status as PictureStatus
 from lookalike.store.places import Status as PlaceStatus
@@ -17,6 +18,7 @@ from lookalike.workflows import originals
 from lookalike.workflows.features import put_in_service, take_out_of_service
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.pool import CORES
+from lookalike.workflows.reading import Reading, digest_of
 from lookalike.workflows.reindexing import prepare_feature
 
 log = logging.getLogger(__name__)
@@ -58,22 +60,26 @@ def retry_unavailable(installation: Installation) -> None:
             store.features.set_values(connection, name, error=None)
 
 
-def fill_now(installation: Installation, picture_id: int, preview: bytes) -> None:
-    """Make one picture searchable without waiting for the worker."""
+def vectors_ahead(installation: Installation, reading: Reading) -> dict[str, Vectors]:
+    """What an upload lacks to be searchable. Saved with it, they leave the worker nothing to do."""
     with installation.database.read() as connection:
+        known = store.pictures.by_content(connection, [reading.digest]).get(reading.digest)
+        preview_digest = digest_of(reading.preview.jpeg)
+        ids = [known.id] if known and known.preview_digest == preview_digest else []
         lacking = [
             row.name
             for row in fillable(connection)
             if row.serving_version is not None
-            and not len(store.vectors.load(connection, _current(row.name), [picture_id])[0])
+            and row.name != ALWAYS_ON
+            and not len(store.vectors.load(connection, _current(row.name), ids)[0])
         ]
+    vectors = {}
     for name in lacking:
         try:
-            vector = installation.extractors.describe(name, [preview])[0]
+            vectors[name] = installation.extractors.describe(name, [reading.preview.jpeg])[0]
         except UnavailableError as error:
             take_out_of_service(installation, name, str(error))
-        else:
-            _save(installation, name, {picture_id: vector})
+    return vectors
 
 
 def _fill(installation: Installation, feature: Record) -> bool:
