@@ -36,8 +36,10 @@ def time_searches(service: Service, ids: list[int]) -> list[float]:
 
 
 def print_memory(samples: list[float]) -> None:
-    peaks = (f"{max(part):.0f}" for part in np.array_split(samples, 5) if len(part))
-    print(f"Peak memory in each fifth of the run: {', '.join(peaks)} MB")
+    """A leak raises the least, whereas the most also shows each training run."""
+    parts = (part for part in np.array_split(samples, 5) if len(part))
+    ranges = ", ".join(f"{min(part):.0f} to {max(part):.0f}" for part in parts)
+    print(f"Memory in each fifth of the run: {ranges} MB")
 
 
 @app.command()

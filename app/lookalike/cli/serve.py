@@ -13,6 +13,7 @@ lazy from lookalike.jobs.child import child_worker
 lazy from lookalike.jobs.worker import work_forever
 lazy from lookalike.settings import load_settings
 lazy from lookalike.web import server
+lazy from lookalike.workflows import memory
 lazy from lookalike.workflows.access import install_admin_key
 lazy from lookalike.workflows.features import apply_setting
 lazy from lookalike.workflows.folders import add_or_keep
@@ -29,6 +30,7 @@ def serve(
     access_log: Annotated[bool, Option(help="Log every request.")] = False,
 ) -> None:
     """Run the service."""
+    memory.share_one_heap()
     start_logging(logging.INFO)
     settings = load_settings()
     with server.listen(host, port) as listener, Installation(settings) as installation:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from lookalike.errors import LookalikeError, UnavailableError
 from lookalike.jobs.lanes import Lane, Step, every_lane
 from lookalike.store.locks import lead
+from lookalike.workflows import memory
 from lookalike.workflows.installation import Installation
 
 log = logging.getLogger(__name__)
@@ -59,6 +60,7 @@ def working(installation: Installation, lanes: Sequence[Lane]) -> Iterator[Work]
 
 
 def work_forever(installation: Installation) -> None:
+    memory.share_one_heap()
     with working(installation, every_lane()):
         while True:
             time.sleep(3600)

@@ -12,6 +12,7 @@ from lookalike.features import FEATURES
 from lookalike.learning.metric import Metric
 from lookalike.store.database import Record
 from lookalike.store.metrics import UNTRAINED, Status
+from lookalike.workflows import memory
 from lookalike.workflows.installation import Installation
 from lookalike.workflows.log import training_set
 from lookalike.workflows.serving import active_version, choose, serving_features
@@ -76,6 +77,7 @@ def run_next(installation: Installation) -> bool:
             store.metrics.set_values(connection, run.version, status=Status.QUEUED, attempts=0)
         else:
             _finish(connection, run, **values)
+    memory.give_back()
     return True
 
 
