@@ -107,3 +107,9 @@ def test_a_feature_that_the_metric_ignores_has_no_weight():
 def test_a_method_that_cannot_place_new_pictures_cannot_serve():
     with pytest.raises(InvalidInputError, match="evaluation only"):
         run(log(30), "lle")
+
+
+def test_a_short_log_gives_a_named_learner_a_quality_however_its_folds_fall():
+    nothing_to_order = [Session([row]) for row in range(6)]
+    logs = ([*log(4, seed=seed), *nothing_to_order] for seed in range(10))
+    assert None not in {run(sessions, "lrml").quality for sessions in logs}

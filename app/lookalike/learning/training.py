@@ -79,9 +79,10 @@ def train(
 
 
 def _held_out(estimator: Learner, features: Features, marks: Marks, judge: Judge) -> Scores:
-    """On one fold only, since some learners take minutes."""
-    trials = [
-        (clone(estimator).learn(features, marks[fold.training]), fold.pages)
-        for fold in judge.folds[:1]
-    ]
+    """On as few folds as will do, since some learners take minutes."""
+    trials = []
+    for fold in judge.folds:
+        trials.append((clone(estimator).learn(features, marks[fold.training]), fold.pages))
+        if sum(len(pages) for _, pages in trials) >= MINIMUM_SESSIONS:
+            break
     return judge.scores(*trials)
