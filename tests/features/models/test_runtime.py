@@ -60,7 +60,7 @@ def test_pictures_do_not_load_the_text_side(both_models):
     assert "tokenizers" not in both_models["modules"]
 
 
-@pytest.mark.parametrize("instructions", ["AVX2", "AVX512_CORE_VNNI"])
+@pytest.mark.parametrize("instructions", ["SSE41", "AVX2", "AVX512_CORE_VNNI"])
 def test_processors_without_bf16_agree(run, dinov2, previews, tmp_path, instructions):
     result = run(
         "dinov2",

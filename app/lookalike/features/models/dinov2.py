@@ -10,6 +10,7 @@ from PIL import Image
 from lookalike.features.feature import Extractor, ModelSource
 from lookalike.features.models import layers, transformer
 from lookalike.features.models.download import find_files
+from lookalike.features.models.int8 import Int8
 from lookalike.features.models.patches import SIDE, embed_patches, extractor
 from lookalike.features.models.runtime import Network
 from lookalike.features.models.weights import Array, Weights
@@ -34,7 +35,7 @@ def _fit(image: Image.Image) -> Image.Image:
     return image.resize((SIDE, SIDE), Image.Resampling.BICUBIC, (left, top, right, bottom))
 
 
-def _build(weights: Weights, int8: bool) -> Model:
+def _build(weights: Weights, int8: Int8 | None) -> Model:
     embeddings = weights.under("embeddings")
     [positions] = embeddings.array("position_embeddings")
     pixels, patches = embed_patches(

@@ -8,9 +8,6 @@ from openvino import opset13 as ops
 from lookalike.features.models.weights import Affine
 
 HEAD_WIDTH = 64
-_DEVIATIONS = 4  # Where clipping a normal distribution costs as much as rounding it to 8 bits.
-_STEPS_BELOW_ZERO = 16  # Of 255, for GELU's short negative side.
-_GELU_MINIMUM = -0.17
 
 
 def floats(values: ArrayLike) -> Node:
@@ -46,45 +43,8 @@ def attend(queries: Node, keys: Node, values: Node) -> Node:
 
 
 def linear(tokens: Node, layer: Affine) -> Node:
-    return _add_bias(ops.matmul(tokens, floats(layer.weight), False, True), layer)
+    return add_bias(ops.matmul(tokens, floats(layer.weight), False, True), layer)
 
 
-def int8_linear_of_normalised(tokens: Node, layer: Affine) -> Node:
-    """For tokens whose values are standard normal, so that one fixed scale suits them all."""
-    rounded = _round(tokens, -_DEVIATIONS * 128 / 127, _DEVIATIONS)
-    return _add_bias(_int8_product(rounded, layer), layer)
-
-
-def int8_linear_of_signed(tokens: Node, layer: Affine) -> Node:
-    largest = ops.maximum(ops.reduce_max(ops.abs(tokens), integers(-1), True), floats(1e-6))
-    return _int8_linear_by_token(tokens, layer, largest, -128 / 127)
-
-
-def int8_linear_of_gelu(tokens: Node, layer: Affine) -> Node:
-    # Most values are close to zero, so zero must be one of the steps.
-    lowest = -_STEPS_BELOW_ZERO / (255 - _STEPS_BELOW_ZERO)
-    largest = ops.reduce_max(tokens, integers(-1), True)
-    scales = ops.maximum(largest, floats(_GELU_MINIMUM / lowest))
-    return _int8_linear_by_token(tokens, layer, scales, lowest)
-
-
-def _int8_linear_by_token(tokens: Node, layer: Affine, scales: Node, lowest: float) -> Node:
-    rounded = _round(ops.divide(tokens, scales), lowest, 1)
-    return _add_bias(ops.multiply(_int8_product(rounded, layer), scales), layer)
-
-
-def _round(tokens: Node, lowest: float, highest: float) -> Node:
-    low, high = floats(lowest), floats(highest)
-    return ops.fake_quantize(tokens, low, high, low, high, 256)
-
-
-def _int8_product(rounded: Node, layer: Affine) -> Node:
-    """OpenVINO recognises this pattern and multiplies in integers."""
-    steps = np.abs(layer.weight).max(axis=1, keepdims=True).clip(1e-20) / 127
-    counts = ops.constant(np.rint(layer.weight / steps).astype(np.int8, order="C"))
-    weight = ops.multiply(ops.convert(counts, np.float32), floats(steps))
-    return ops.matmul(rounded, weight, False, True)
-
-
-def _add_bias(product: Node, layer: Affine) -> Node:
+def add_bias(product: Node, layer: Affine) -> Node:
     return ops.add(product, floats(layer.bias.reshape(1, 1, -1)))

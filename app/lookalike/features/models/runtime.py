@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 
 from lookalike.arrays import Vectors, unit_length
 from lookalike.features.models.graph_cache import cached_graph
+from lookalike.features.models.int8 import Int8
 from lookalike.features.models.processor import Arithmetic, best_arithmetic
 from lookalike.features.models.weights import Weights
 
-type Builder = Callable[[Weights, bool], openvino.Model]
-"""Given the weights, and whether to multiply in 8 bits."""
+type Builder = Callable[[Weights, Int8 | None], openvino.Model]
+"""Given the weights, and how to multiply in 8 bits, if at all."""
 
 _MOST_STREAMS = 8  # Each takes about 30 MB. Further cores share the work of a stream.
 # Two threads that are the process's first to touch a tensor's data deadlock inside OpenVINO.

@@ -13,6 +13,7 @@ from lookalike.arrays import Vectors
 from lookalike.features.feature import Extractor, ModelSource, TextEncoder
 from lookalike.features.models import layers, transformer
 from lookalike.features.models.download import find_files
+from lookalike.features.models.int8 import Int8
 from lookalike.features.models.patches import SIDE, embed_patches, extractor
 from lookalike.features.models.runtime import Network
 from lookalike.features.models.weights import Affine, Weights, damaged
@@ -64,7 +65,7 @@ def _token_ids(tokenizer: CompiledTokenizer, text: str) -> list[int]:
     return tokenizer.encode(words, encode_special_tokens=True, truncation=Truncation(_TOKENS)).ids
 
 
-def _build_picture_tower(weights: Weights, int8: bool) -> Model:
+def _build_picture_tower(weights: Weights, int8: Int8 | None) -> Model:
     tower = weights.under("vision_model")
     pixels, patches = embed_patches(
         tower.affine("embeddings.patch_embedding"),
@@ -97,7 +98,7 @@ def _pool(tokens: Node, norm: Affine, head: Weights) -> Node:
     return ops.add(pooled, layers.linear(hidden, head.affine("mlp.fc2")))
 
 
-def _build_text_tower(weights: Weights, int8: bool) -> Model:
+def _build_text_tower(weights: Weights, int8: Int8 | None) -> Model:
     tower = weights.under("text_model")
     positions = tower.array("embeddings.position_embedding.weight")
     width = positions.shape[1]

@@ -15,6 +15,7 @@ from openvino import Node
 from openvino import opset13 as ops
 
 from lookalike.features.models import layers
+from lookalike.features.models.int8 import Int8
 from lookalike.features.models.weights import Affine, Array
 
 DEPTH = 12
@@ -43,14 +44,16 @@ def rotation(width: int) -> Array:
     return np.asarray(first @ second.T)
 
 
-def encode(tokens: Node, blocks: Iterable[Block], int8: bool, only: int | None = None) -> Node:
+def encode(
+    tokens: Node, blocks: Iterable[Block], int8: Int8 | None, only: int | None = None
+) -> Node:
     """Takes rotated tokens, and gives them rotated and normalised: all, or `only` that one."""
     for depth, block in enumerate(blocks):
         kept = only if depth == DEPTH - 1 else None
         # Rounding in the first block would cost ten times as much as in all the others together.
-        rounded = int8 and depth > 0
+        rounded = int8 if depth > 0 else None
         tokens = _attention(tokens, block, rounded, kept)
-        tokens = _mlp(tokens, block, rounded and kept is None)
+        tokens = _mlp(tokens, block, rounded if kept is None else None)
     return layers.normalise(tokens)
 
 
@@ -60,7 +63,7 @@ def unrotate(tokens: Node, norm: Affine) -> Node:
     return layers.linear(tokens, undone)
 
 
-def _attention(tokens: Node, block: Block, int8: bool, kept: int | None) -> Node:
+def _attention(tokens: Node, block: Block, int8: Int8 | None, kept: int | None) -> Node:
     width = tokens.shape[-1]
     # Values have large channels too, and can be rotated within each head.
     heads = np.eye(width // layers.HEAD_WIDTH)
@@ -75,20 +78,20 @@ def _attention(tokens: Node, block: Block, int8: bool, kept: int | None) -> Node
     )
     output = block.attention_output.reading_rotated(in_heads).writing_rotated(rotation(width))
 
-    read = layers.int8_linear_of_normalised if int8 else layers.linear
+    read = int8.of_normalised if int8 else layers.linear
     normalised = layers.normalise(tokens)
     keys, values = read(normalised, key), read(normalised, value)
     if kept is not None:
         tokens, normalised = layers.token_at(tokens, kept), layers.token_at(normalised, kept)
-        read, int8 = layers.linear, False
-    write = layers.int8_linear_of_signed if int8 else layers.linear
+        read, int8 = layers.linear, None
+    write = int8.of_signed if int8 else layers.linear
     return ops.add(tokens, write(layers.attend(read(normalised, query), keys, values), output))
 
 
-def _mlp(tokens: Node, block: Block, int8: bool) -> Node:
+def _mlp(tokens: Node, block: Block, int8: Int8 | None) -> Node:
     basis = rotation(tokens.shape[-1])
-    read = layers.int8_linear_of_normalised if int8 else layers.linear
-    write = layers.int8_linear_of_gelu if int8 else layers.linear
+    read = int8.of_normalised if int8 else layers.linear
+    write = int8.of_gelu if int8 else layers.linear
     expand = block.expand.after_norm(block.mlp_norm).reading_rotated(basis)
     hidden = ops.gelu(read(layers.normalise(tokens), expand), block.gelu)
     return ops.add(tokens, write(hidden, block.contract.writing_rotated(basis)))
